@@ -1,0 +1,1 @@
+"""Decide whether English-language addresses name the same building."""

@@ -1,0 +1,1 @@
+"""The ESIM network, its training, and the Matcher that scores with it."""

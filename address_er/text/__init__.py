@@ -1,0 +1,1 @@
+"""Addresses as tokens: vocabulary, gazetteer and segmentation."""

@@ -1,0 +1,1 @@
+"""Default settings, shipped inside the package as `address_er.conf`."""
