@@ -1,0 +1,7 @@
+"""``python -m address_er`` is the ``address-er`` command."""
+
+import sys
+
+from address_er.cli import main
+
+sys.exit(main())
