@@ -1,0 +1,1 @@
+"""The paper's baselines: chains of representations, each with a similarity."""
