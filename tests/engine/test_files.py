@@ -210,7 +210,7 @@ WESTERN = "abcdeLMN 0123,;\t\"'\n-éèüñçÅ£\u2019\u2013"
 )
 def test_any_text_survives_any_separator_and_encoding(tmp_path_factory, case, separator):
     encoding, endings = case
-    addresses = [f"12 Oak St {ending}" for ending in endings]
+    addresses = [f"12 Café St {ending}" for ending in endings]
     content = as_csv([["id", "address"], *enumerate(addresses)], delimiter=separator)
     found = read(tmp_path_factory.getbasetemp(), content.encode(encoding))
     assert pa.Table.from_pylist(found)["address"].to_pylist() == addresses
