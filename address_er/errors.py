@@ -11,3 +11,15 @@ class InputError(AddressErError):
     """The user's mistake. The message names the cause and the cure."""
 
     exit_code = 2
+
+
+class ConflictError(AddressErError):
+    """Another run wrote the same result first. This one changed nothing that counts."""
+
+    exit_code = 3
+
+    def __str__(self) -> str:
+        return (
+            f"Another run wrote {self.args[0]} while this one was working, so this one stopped. "
+            "The result is the other run's. Run again if your input is the newer."
+        )
