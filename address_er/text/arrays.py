@@ -1,0 +1,34 @@
+"""Ragged arrays: runs of different lengths, stored end to end."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float32]
+Hashes: TypeAlias = NDArray[np.uint64]
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run starts, and last where the final one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(lengths: Ints) -> Ints:
+    """The run that each element belongs to."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start, ..., start + length - 1`, end to end."""
+    ends = offsets(lengths)
+    return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+
+
+def ranks(lengths: Ints) -> Ints:
+    """The position of each element within its run."""
+    return spans(np.zeros(len(lengths), np.int64), lengths)
