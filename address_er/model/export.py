@@ -1,0 +1,63 @@
+"""Turn trained weights into the files of a model folder."""
+
+import io
+import warnings
+from typing import Any
+
+import torch
+from matplotlib.figure import Figure
+from torch import nn
+
+from address_er.model import folder
+from address_er.model.features import LETTERS_PER_WORD, RELATION_BYTES, TRAIT_BYTES, Features
+
+_OPSET = 17
+
+
+def network_files(model: nn.ModuleDict) -> dict[str, bytes]:
+    """ONNX to score with, and plain arrays to train on from."""
+    weights = {name: weight.numpy() for name, weight in model.state_dict().items()}
+    graphs = {f"{name}.onnx": _onnx(network.eval()) for name, network in model.items()}
+    return graphs | {folder.WEIGHTS: folder.array_bytes(weights)}
+
+
+def curves(history: list[dict[str, Any]]) -> bytes:
+    """The learning curves, as a PNG."""
+    figure = Figure(figsize=(11, 2.8), layout="constrained")
+    epochs = [epoch["epoch"] for epoch in history]
+    for axes, metric in zip(figure.subplots(1, 4), history[0]["train"], strict=True):
+        for split in ("train", "validation"):
+            axes.plot(epochs, [epoch[split][metric] for epoch in history], ".-", label=split)
+        axes.set(title=metric, xlabel="epoch")
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    axes.legend()
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=80)
+    return buffer.getvalue()
+
+
+def _onnx(network: nn.Module) -> bytes:
+    pairs, width = 3, 5
+    sample = (
+        torch.ones(pairs, 2, width, dtype=torch.int32),
+        torch.ones(pairs, 2, width, LETTERS_PER_WORD, dtype=torch.uint8),
+        torch.ones(pairs, 2, width, TRAIT_BYTES + RELATION_BYTES, dtype=torch.uint8),
+        torch.ones(pairs, width, width, dtype=torch.uint8),
+    )
+    axes = {name: {0: "pairs", 2: "width"} for name in (*Features._fields, "roles")}
+    axes |= {"relations": {0: "pairs", 1: "width", 2: "width"}, "logits": {0: "pairs"}}
+    buffer: Any = io.BytesIO()
+    # Tracing keeps each LSTM as one operator of any length, and warns that it is the older way.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            network,
+            sample,
+            buffer,
+            dynamo=False,
+            opset_version=_OPSET,
+            input_names=list(Features._fields),
+            output_names=["logits", "roles"],
+            dynamic_axes=axes,
+        )
+    return bytes(buffer.getvalue())

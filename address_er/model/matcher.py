@@ -1,0 +1,213 @@
+"""Score pairs of addresses with a trained model."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from address_er.errors import InputError
+from address_er.model import decisions
+from address_er.model.decisions import ALL_REASONS, DECISIONS, UNUSABLE, Thresholds
+from address_er.model.features import Reader
+from address_er.model.folder import SHIPPED, ModelFiles, load_reader
+from address_er.model.runtime import Runtime
+from address_er.policy import LEVELS, REASONS
+from address_er.text import traits
+from address_er.text.tokens import FAULTS, Tokens
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["DESCRIPTION", "SCORES", "Matcher", "Thresholds", "Verdict"]
+
+SCORES = pa.schema(
+    {
+        "probability": pa.float64(),
+        "decision": pa.string(),
+        "reason": pa.string(),
+        "unit_probability": pa.float64(),
+    }
+)
+DESCRIPTION = pa.schema({"text_id": pa.int64(), "reason": pa.string(), "fullness": pa.int32()})
+
+# Pairs read at once: enough that each width fills a call, and few enough for about 100 MB.
+CHUNK = 16_384
+SMALLEST_SHARED_CHUNK = 2_048
+# Finer differences are rounding noise, which would otherwise break ties between equal rows.
+DECIMALS = 6
+MODELS_KEPT_PER_PROCESS = 4
+
+_unpickled: dict[tuple[Any, ...], "Matcher"] = {}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    probability: float | None  # None if an address is unusable
+    decision: str
+    reason: str
+
+
+class Matcher:
+    """A model with its settings. It can be shared between threads and sent to Spark's workers."""
+
+    def __init__(
+        self,
+        files: ModelFiles | None,
+        level: str,
+        thresholds: Thresholds,
+        device: str,
+        threads: int | None,
+    ) -> None:
+        if level not in LEVELS:
+            raise InputError(f"There is no level '{level}'. Choose one of: {', '.join(LEVELS)}.")
+        self.level, self.thresholds, self.threads = level, thresholds, threads
+        self._own_files, self._device = files, device
+        self.files = files or ModelFiles.read(SHIPPED)
+        if level not in (learned := self.files.card["levels"]):
+            raise InputError(
+                f"This model's training pairs had no labels at {level} level. "
+                f"Use --level {' or '.join(learned)}, or the shipped model."
+            )
+        self.reader: Reader = load_reader(self.files.contents)
+        self.runtime = Runtime(self.files, device)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | Path | None = None,
+        *,
+        level: str = "building",
+        thresholds: Thresholds | None = None,
+        device: str = "auto",
+        threads: int | None = None,
+    ) -> "Matcher":
+        """The shipped model, or the one in `folder`. It uses every core unless given `threads`."""
+        files = None if folder in (None, SHIPPED) else ModelFiles.read(folder)
+        return cls(files, level, thresholds or Thresholds(), device, threads)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a probability, a decision or a reason could."""
+        limits = self.thresholds
+        return f"{self.files.digest}-{self.level}-{limits.different:g}-{limits.match:g}"
+
+    def compare(self, first: str | None, second: str | None) -> Verdict:
+        row = self.score_arrow(as_text([first]), as_text([second])).to_pylist()[0]
+        return Verdict(row["probability"], row["decision"], row["reason"])
+
+    def score(self, left: Iterable[Any], right: Iterable[Any]) -> "pd.DataFrame":
+        """`probability`, `decision` and `reason` for each pair, with the index of a Series."""
+        import pandas as pd
+
+        scores = self.score_arrow(as_text(left), as_text(right))
+        frame: pd.DataFrame = scores.select(["probability", "decision", "reason"]).to_pandas()
+        return frame.set_axis(left.index) if isinstance(left, pd.Series) else frame
+
+    def score_arrow(self, left: pa.Array, right: pa.Array) -> pa.RecordBatch:
+        """A row of `SCORES` for each pair of two string arrays."""
+        if len(left) != len(right):
+            raise InputError(f"Cannot pair {len(left)} addresses with {len(right)}. Give as many.")
+        left, right = as_text(left), as_text(right)
+        threads = self.threads or _cores()
+        threads = max(min(threads, len(left) // SMALLEST_SHARED_CHUNK), 1)
+        chunks = max(-(-len(left) // (CHUNK * threads)), 1) * threads
+        edges = np.linspace(0, len(left), chunks + 1).astype(int).tolist()
+
+        def score_chunk(start: int, stop: int) -> pa.RecordBatch:
+            return self._score(left[start:stop], right[start:stop])
+
+        if threads == 1:
+            return pa.concat_batches(map(score_chunk, edges, edges[1:]))
+        with ThreadPoolExecutor(threads) as pool:
+            return pa.concat_batches(pool.map(score_chunk, edges, edges[1:]))
+
+    def tokenise(self, addresses: pa.Array) -> Tokens:
+        return self.reader.tokenise(as_text(addresses))
+
+    def describe(self, addresses: pa.Array | Tokens) -> pa.RecordBatch:
+        """A row of `DESCRIPTION` for each address.
+
+        Addresses with one `text_id` read alike, and so score alike. `reason` says why an address
+        is unusable. `fullness` is higher for a fuller and better formed way to write a building.
+        """
+        tokens = addresses if isinstance(addresses, Tokens) else self.tokenise(addresses)
+        ids = pa.array(tokens.text_ids(), mask=tokens.fault != 0)
+        reasons = pa.array(FAULTS, pa.string()).take(tokens.fault)
+        return pa.record_batch([ids, reasons, _fullness(tokens)], schema=DESCRIPTION)
+
+    def _score(self, left: pa.Array, right: pa.Array) -> pa.RecordBatch:
+        tokens, groups = self.reader.read(left, right)
+        logits = np.zeros((len(left), len(LEVELS) + len(REASONS)), np.float32)
+        for group in groups:
+            logits[group.rows] = self.runtime.logits(group.features, self.level)
+        probability, decision, reason, unit = decisions.decide(logits, self.level, self.thresholds)
+
+        fault = tokens.fault.reshape(2, -1).max(axis=0)
+        unusable = fault != 0
+        decision[unusable] = UNUSABLE
+        reason[unusable] = len(ALL_REASONS) - len(FAULTS) + fault[unusable]
+        columns = [
+            pa.array(probability.astype(np.float64).round(DECIMALS), mask=unusable),
+            pa.array(DECISIONS).take(decision),
+            pa.array(ALL_REASONS).take(reason),
+            pa.array(unit.astype(np.float64).round(DECIMALS), mask=unusable),
+        ]
+        return pa.record_batch(columns, schema=SCORES)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = (self.level, self.thresholds, self._device, self.threads)
+        return _once_per_process, (self.files.digest, self._own_files, *settings)
+
+
+def as_text(addresses: Iterable[Any]) -> pa.Array:
+    """A string array of the addresses, with null for None and NaN."""
+    if isinstance(addresses, str):
+        raise InputError("Expected a sequence of addresses. For one pair, use compare(a, b).")
+    if isinstance(addresses, pa.ChunkedArray):
+        addresses = addresses.combine_chunks()
+    if not isinstance(addresses, pa.Array):
+        import pandas as pd
+
+        addresses = pa.array(pd.array(list(addresses), dtype="string[pyarrow]"))
+        return as_text(addresses)
+    return addresses.cast(pa.string())
+
+
+def _once_per_process(digest: str, files: ModelFiles | None, *settings: Any) -> Matcher:
+    key = (digest, *settings)
+    if key not in _unpickled:
+        matcher = Matcher(files, *settings)
+        if matcher.files.digest != digest:
+            raise InputError("This worker has another release of address-er. Install the driver's.")
+        if len(_unpickled) >= MODELS_KEPT_PER_PROCESS:
+            _unpickled.clear()
+        _unpickled[key] = matcher
+    return _unpickled[key]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _fullness(tokens: Tokens) -> pa.Array:
+    """Points for each part that an address has, less some for a flat or an addressee."""
+    group = traits.GROUPS
+    later = tokens.position > 1
+    is_postcode = tokens.has(traits.INWARD) | (tokens.has(traits.DIGITS[4]) & later)
+    points = (
+        (64, tokens.has(traits.NUMBER) & tokens.continues),
+        (32, is_postcode),
+        (16, tokens.has(group["street"]) & (tokens.position > 0)),
+        (8, tokens.has(group["direction"])),
+        (4, tokens.has(group["state"] | group["province"] | group["territory"]) & later),
+        (-6, tokens.has(group["unit"] | group["floor"]) & ~tokens.has(group["state"])),
+        (3, tokens.has(traits.COMMA)),
+    )
+    total = sum(worth * (tokens.count(found) > 0) for worth, found in points)
+    return pa.array(4 * total + np.minimum(tokens.count(tokens.has(traits.WORD)), 12), pa.int32())

@@ -1,0 +1,208 @@
+"""How each token of an address relates to each token of the address that it is paired with.
+
+These are observations, not decisions: the network learns which of them matter, and where.
+"""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz.distance import OSA, LCSseq
+from rapidfuzz.process import cpdist
+
+from address_er.text import traits
+from address_er.text.arrays import Bools, Ints, offsets, spans
+from address_er.text.gazetteer import NEAR_KM, REGIONAL_KM, TOUCHING_KM, Gazetteer, Mentions
+from address_er.text.hashing import hash_letters, word_bytes
+from address_er.text.likeness import is_respelling
+from address_er.text.ranges import Ranges
+from address_er.text.tokens import Tokens
+
+
+class Relation(IntEnum):
+    """Weakest first. A trained network reads these by value: a change needs a new model format."""
+
+    FAR = auto()
+    REGIONAL = auto()
+    NEAR = auto()
+    TOUCHING = auto()
+    SAME_AREA = auto()  # two postcodes that start alike
+    SAME_SECTOR = auto()
+    MISKEYED = auto()  # two postcodes, one keystroke apart
+    ACROSS_RANGE = auto()
+    LOOKALIKE = auto()  # two well-known words, such as Mill and Hill
+    SHORTENED = auto()
+    INITIALS = auto()
+    TWO_SLIPS = auto()
+    ONE_CHANGED = auto()
+    ONE_SLIP = auto()  # a letter dropped, added or swapped, or another spelling of one sound
+    IN_RANGE = auto()
+    GLUED = auto()
+    SAME_REGION = auto()
+    EQUAL = auto()
+    EQUAL_AFTER_EQUAL = auto()
+    EQUAL_BEFORE_EQUAL = auto()
+
+
+# Two tokens of one pair, and how they relate.
+Found: TypeAlias = tuple[Relation, Ints, Ints]
+
+_BITS_SET = np.array([bin(value).count("1") for value in range(1 << 13)], np.int8)
+_POSTCODE = traits.OUTWARD | traits.INWARD | traits.DIGITS[3] | traits.DIGITS[4]
+
+
+def relations(
+    tokens: Tokens, ranges: Ranges, mentions: Mentions, gazetteer: Gazetteer
+) -> Iterator[Found]:
+    """Every relation in pairs whose left addresses come first in `tokens`, then the right ones."""
+    left = tokens.address < len(tokens.fault) // 2
+    i, j = _across(tokens, left, ~left)
+    equal = tokens.key[i] == tokens.key[j]
+    i, j = i[equal], j[equal]
+    yield Relation.EQUAL, i, j
+    next_i, next_j = tokens.following[i], tokens.following[j]
+    run = (tokens.key[next_i] == tokens.key[next_j]) & (next_i != i) & (next_j != j)
+    yield Relation.EQUAL_BEFORE_EQUAL, i[run], j[run]
+    yield Relation.EQUAL_AFTER_EQUAL, next_i[run], next_j[run]
+
+    # A word is compared loosely only if the other address lacks it.
+    alone = np.ones(len(left), np.bool_)
+    alone[i] = alone[j] = False
+    yield from _spellings(tokens, alone)
+    yield from _joined(tokens, alone)
+    yield from _numbers(tokens, ranges)
+    yield from _postcodes(tokens, alone, left)
+    yield from _places(tokens, mentions, gazetteer, left)
+
+
+def _across(tokens: Tokens, these: Bools, those: Bools) -> tuple[Ints, Ints]:
+    """Each of these tokens with each of those in the other address of its pair."""
+    first, second = np.flatnonzero(these), np.flatnonzero(those)
+    counts = tokens.count(those)
+    other = np.roll(np.arange(len(counts)), len(counts) // 2)[tokens.address[first]]
+    return np.repeat(first, counts[other]), second[spans(offsets(counts)[other], counts[other])]
+
+
+def _spellings(tokens: Tokens, alone: Bools) -> Iterator[Found]:
+    words = tokens.words
+    # Ave is compared as Avenue, so that it is one slip from Avenu. Fifth stays in letters.
+    is_spelled = pa.array((words.traits & traits.GROUPS["spelled"]) != 0)
+    full = pc.if_else(is_spelled, words.spelling, words.canonical)
+    data, starts = word_bytes(full)
+    letters = np.bitwise_or.reduceat(1 << (data.astype(np.int32) - 97) % 26, starts[:-1])
+    length = np.diff(starts)
+    is_word = tokens.has(traits.WORD | traits.GROUPS["spelled"]) & (length[tokens.word] > 2)
+    i, j = _across(tokens, is_word & alone, is_word)
+    a, b = tokens.word[i], tokens.word[j]
+    differing = letters[a] ^ letters[b]
+    close = (_BITS_SET[differing & 0x1FFF] + _BITS_SET[differing >> 13] <= 4) & (
+        np.abs(length[a] - length[b]) <= 2
+    )
+    within = (words.initial[a] == words.initial[b]) & (
+        (differing & letters[np.where(length[a] < length[b], a, b)]) == 0
+    )
+    wanted = (close | within) & ~(alone[j] & (j < i))
+    i, j, a, b, within = i[wanted], j[wanted], a[wanted], b[wanted], within[wanted]
+    if not len(i):
+        return
+
+    texts = full.to_numpy(zero_copy_only=False)
+    first, second = texts[a], texts[b]
+    distance = cpdist(first, second, scorer=OSA.distance, score_cutoff=2)
+    shorter, longer = np.minimum(length[a], length[b]), np.maximum(length[a], length[b])
+    alike = (distance == 1) | ((distance == 2) & (longer >= 6))
+    is_known = (words.traits & (traits.COMMON | traits.KEYWORD)) != 0
+    known = is_known[a] & is_known[b]
+    respelled = np.zeros(len(i), np.bool_)
+    respelled[alike] = list(map(is_respelling, first[alike], second[alike]))
+    changed = (shorter == longer) & (letters[a] != letters[b])
+    within[within] = (
+        cpdist(first[within], second[within], scorer=LCSseq.similarity) == shorter[within]
+        if within.any()
+        else False
+    )
+    for relation, holds in (
+        (Relation.ONE_SLIP, respelled | ((distance == 1) & ~known & ~changed)),
+        (Relation.ONE_CHANGED, (distance == 1) & ~known & changed),
+        (Relation.TWO_SLIPS, alike & (distance == 2) & ~known),
+        (Relation.LOOKALIKE, alike & known & ~respelled),
+        (Relation.SHORTENED, within & ~known & (distance > 1)),
+    ):
+        yield relation, i[holds], j[holds]
+
+
+def _joined(tokens: Tokens, alone: Bools) -> Iterator[Found]:
+    """One token that is two of the other side's run together, or the initials of two or three."""
+    words, second = tokens.words, tokens.following
+    third = second[second]
+    j, i = _across(tokens, alone & ~tokens.has(traits.LETTERS[0]), tokens.continues)
+    raw, key = words.raw.take(tokens.word), words.key.take(tokens.word)
+    glued = raw.then(raw.take(second)).value[i] == raw.value[j]
+    glued |= (key.then(key.take(second)).value[i] == key.value[j]) & (tokens.value[j] < 0)
+    yield Relation.GLUED, i[glued], j[glued]
+    yield Relation.GLUED, second[i[glued]], j[glued]
+
+    short = tokens.has(traits.LETTERS[1] | traits.LETTERS[2])[j] & ~glued
+    short &= words.initial[tokens.word[i]] == words.initial[tokens.word[j]]
+    i, j = i[short], j[short]
+    one, two, three = (
+        hash_letters(words.initial[tokens.word[at]]) for at in (i, second[i], third[i])
+    )
+    pair = (one.then(two).value == raw.value[j]) & ~tokens.has(traits.KEYWORD)[j]
+    triple = (one.then(two).then(three).value == raw.value[j]) & tokens.continues[second[i]]
+    for at, holds in ((i, pair | triple), (second[i], pair | triple), (third[i], triple)):
+        yield Relation.INITIALS, at[holds], j[holds]
+
+
+def _numbers(tokens: Tokens, ranges: Ranges) -> Iterator[Found]:
+    low, high = ranges.low, ranges.high
+    i, j = _across(tokens, high > low, tokens.has(traits.NUMBER))
+    overlap = np.maximum(low[i], low[j]) <= np.minimum(high[i], high[j])
+    both_sides = ((high[i] - low[i]) | (high[j] - low[j])) % 2 == 1
+    same_side = both_sides | ((low[i] - low[j]) % 2 == 0)
+    yield Relation.IN_RANGE, i[overlap & same_side], j[overlap & same_side]
+    yield Relation.ACROSS_RANGE, i[overlap & ~same_side], j[overlap & ~same_side]
+
+
+def _postcodes(tokens: Tokens, alone: Bools, left: Bools) -> Iterator[Found]:
+    is_code = alone & tokens.has(_POSTCODE) & (tokens.position > 0)
+    i, j = _across(tokens, is_code & left, is_code & ~left)
+    same_shape = (tokens.traits[i] & tokens.traits[j] & _POSTCODE) != 0
+    i, j = i[same_shape], j[same_shape]
+    if not len(i):
+        return
+    first, second = (tokens.words.spelling.take(tokens.word[at]) for at in (i, j))
+    texts = (side.to_numpy(zero_copy_only=False) for side in (first, second))
+    distance = cpdist(*texts, scorer=OSA.distance, score_cutoff=1)
+    inward, same_district = tokens.has(traits.INWARD)[i], tokens.key[i - 1] == tokens.key[j - 1]
+    miskeyed = np.where(inward, distance + ~same_district == 1, distance == 1)
+    yield Relation.MISKEYED, i[miskeyed], j[miskeyed]
+    initial = tokens.words.initial[tokens.word]
+    sector = inward & same_district & (initial[i] == initial[j])
+    yield Relation.SAME_SECTOR, i[sector], j[sector]
+    starts = (pc.utf8_slice_codeunits(side, 0, 2) for side in (first, second))
+    area = ~inward & pc.equal(*starts).to_numpy(zero_copy_only=False)
+    yield Relation.SAME_AREA, i[area], j[area]
+
+
+def _places(
+    tokens: Tokens, mentions: Mentions, gazetteer: Gazetteer, left: Bools
+) -> Iterator[Found]:
+    region = tokens.words.region[tokens.word]
+    i, j = _across(tokens, (region > 0) & left, (region > 0) & ~left)
+    same = region[i] == region[j]
+    yield Relation.SAME_REGION, i[same], j[same]
+
+    entry = np.full(len(left), -1)
+    entry[mentions.token] = mentions.entry
+    i, j = _across(tokens, (entry >= 0) & left, (entry >= 0) & ~left)
+    gap = np.zeros(len(i), np.float32)
+    other = entry[i] != entry[j]
+    gap[other] = gazetteer.gaps_km(entry[i[other]], entry[j[other]])
+    band = np.searchsorted([TOUCHING_KM, NEAR_KM, REGIONAL_KM], gap)
+    bands = (Relation.TOUCHING, Relation.NEAR, Relation.REGIONAL, Relation.FAR)
+    for index, relation in enumerate(bands):
+        yield relation, i[band == index], j[band == index]
