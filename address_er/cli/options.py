@@ -2,6 +2,12 @@
 
 import argparse
 from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from address_er.errors import InputError
+
+if TYPE_CHECKING:
+    from address_er.model.decisions import Thresholds
 
 
 def add_out(parser: ArgumentParser, *, required: bool = True) -> None:
@@ -30,6 +36,26 @@ def add_level(parser: ArgumentParser) -> None:
         choices=["unit", "building", "street", "town"],
         default="building",
         help="what two addresses must share to match (default: %(default)s)",
+    )
+
+
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device",
+        choices=["auto", "cpu", "cuda"],
+        default="auto",
+        help="where the network runs; auto is a GPU if there is one (default: %(default)s)",
+    )
+
+
+def add_thresholds(parser: ArgumentParser) -> None:
+    """Add ``--thresholds``, whose value is a ``Thresholds``, or None if it is not given."""
+    parser.add_argument(
+        "--thresholds",
+        type=_thresholds,
+        metavar="LOW,HIGH",
+        help="a probability up to LOW is different, from HIGH is match, and between them is "
+        "review (default: 0.1,0.9)",
     )
 
 
@@ -79,9 +105,30 @@ def add_overrides(parser: ArgumentParser) -> None:
     )
 
 
+def add_result(parser: ArgumentParser) -> None:
+    """Add what a command that reads a finished result needs."""
+    parser.add_argument("result", metavar="OUT", help="the --out of link, dedupe or score")
+    for option, default in (("--left", "address_1"), ("--right", "address_2")):
+        parser.add_argument(option, metavar="COL", help=f"as given to score (default: {default})")
+    add_engine(parser)
+    add_json(parser)
+
+
 def positive(text: str) -> int:
     """An option's value as a whole number above zero. ``1,000`` and ``1_000`` are both fine."""
     digits = text.replace(",", "").replace("_", "")
     if not digits.isdecimal() or int(digits) == 0:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
     return int(digits)
+
+
+def _thresholds(text: str) -> "Thresholds":
+    from address_er.model.decisions import Thresholds
+
+    try:
+        low, high = map(float, text.split(","))
+        return Thresholds(match=high, different=low)
+    except (ValueError, InputError):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not two probabilities with the lower first, as in 0.1,0.9"
+        ) from None

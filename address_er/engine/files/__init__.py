@@ -66,10 +66,7 @@ def read_file(name: Name, encoding: str | None = None) -> pa.RecordBatchReader:
 def read_result(name: Name, encoding: str | None = None) -> pa.RecordBatchReader:
     """A file that ``write_file`` made, without the apostrophes that keep CSV cells as text."""
     table = read_file(name, encoding)
-    if _suffix(name) not in DELIMITED:
-        return table
-    batches = (pa.record_batch(list(map(delimited.unguarded, b)), table.schema) for b in table)
-    return pa.RecordBatchReader.from_batches(table.schema, batches)
+    return delimited.unguarded(table) if _suffix(name) in DELIMITED else table
 
 
 def check_file_out(out: Name, inputs: Iterable[Name | None] = ()) -> None:

@@ -21,7 +21,7 @@ MAX_CELL_LENGTH = 2**24
 MAX_SNIFFED_LENGTH = 4096
 
 # A spreadsheet runs a cell that starts like this, unless it is only a number.
-_FORMULA = r"^('*(?:[\t\r]|\s*[=+\-@]))"
+_FORMULA = r"'*(?:[\t\r]|\s*[=+\-@])"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
@@ -56,13 +56,20 @@ def as_text(column: pa.Array) -> pa.Array:
     return column.cast(pa.string())
 
 
-def unguarded(column: pa.Array) -> pa.Array:
-    """A text column of a CSV file that ``write`` made, as it was before."""
-    return pc.replace_substring_regex(column, "^'" + _FORMULA[1:], r"\1", max_replacements=1)
+def unguarded(table: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    """Rows of a CSV file that ``write`` made, without the apostrophes that it added."""
+
+    def restored(column: pa.Array) -> pa.Array:
+        if column.type != pa.string():
+            return column
+        return pc.replace_substring_regex(column, f"^'({_FORMULA})", r"\1", max_replacements=1)
+
+    batches = (pa.record_batch(list(map(restored, batch)), table.schema) for batch in table)
+    return pa.RecordBatchReader.from_batches(table.schema, batches)
 
 
 def _guarded(column: pa.Array) -> pa.Array:
-    risky = pc.match_substring_regex(column, _FORMULA)
+    risky = pc.match_substring_regex(column, f"^{_FORMULA}")
     if not pc.any(risky).as_py():
         return column
     risky = pc.and_not(risky, pc.match_substring_regex(column, _NUMBER))
