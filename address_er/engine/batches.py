@@ -1,0 +1,87 @@
+"""Reshaping streams of Arrow batches, the same way for both engines."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from address_er.engine.protocol import Compute
+
+
+def extended(batch: pa.RecordBatch, compute: Compute, added: pa.Schema) -> pa.RecordBatch:
+    new = compute(batch).select(added.names).cast(added)
+    return pa.record_batch([*batch.columns, *new.columns], [*batch.schema.names, *added.names])
+
+
+def numbered(reader: pa.RecordBatchReader, name: str) -> pa.RecordBatchReader:
+    def batches() -> Iterator[pa.RecordBatch]:
+        start = 0
+        for batch in reader:
+            rows = np.arange(start, start + len(batch), dtype=np.int64)
+            yield batch.append_column(name, pa.array(rows))
+            start += len(batch)
+
+    schema = reader.schema.append(pa.field(name, pa.int64()))
+    return pa.RecordBatchReader.from_batches(schema, batches())
+
+
+def chosen(
+    reader: pa.RecordBatchReader, columns: Iterable[tuple[str, str]]
+) -> pa.RecordBatchReader:
+    """Some of the reader's columns, given as (new name, present name)."""
+    new, old = map(list, zip(*columns, strict=True))
+    types = [reader.schema.field(name).type for name in old]
+    schema = pa.schema(zip(new, types, strict=True))
+    batches = (pa.record_batch(batch.select(old).columns, schema=schema) for batch in reader)
+    return pa.RecordBatchReader.from_batches(schema, batches)
+
+
+def mapped_groups(
+    batches: Iterable[pa.RecordBatch], by: str, compute: Compute
+) -> Iterator[pa.RecordBatch]:
+    """Apply ``compute`` to each run of rows that are equal in ``by``, however batches cut it."""
+    pieces: list[pa.RecordBatch] = []
+    current = None
+    for batch in batches:
+        keys, starts = np.unique(batch[by].to_numpy(), return_index=True)
+        for key, start, stop in zip(keys, starts, [*starts[1:], len(batch)], strict=False):
+            if pieces and key != current:
+                yield compute(joined(pieces))
+                pieces = []
+            current = key
+            pieces.append(batch[start:stop])
+    if pieces:
+        yield compute(joined(pieces))
+
+
+def gathered(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:
+    """The same rows, in batches of about this many."""
+    pieces: list[pa.RecordBatch] = []
+    held = 0
+    for batch in batches:
+        for start in range(0, len(batch), rows):
+            pieces.append(batch[start : start + rows])
+            held += len(pieces[-1])
+            if held >= rows:
+                yield joined(pieces)
+                pieces, held = [], 0
+    if pieces:
+        yield joined(pieces)
+
+
+def joined(pieces: list[pa.RecordBatch]) -> pa.RecordBatch:
+    table = pa.Table.from_batches(pieces)
+    columns = [column.combine_chunks() for column in table.columns]
+    return pa.record_batch(columns, schema=table.schema)
+
+
+def to_pandas(table: pa.Table) -> Any:
+    """A pandas DataFrame in which a missing value does not turn whole numbers into floats."""
+    import pandas as pd
+
+    frame = table.to_pandas()
+    for name, column in zip(table.schema.names, table.columns, strict=True):
+        if pa.types.is_integer(column.type) and column.null_count:
+            frame[name] = column.cast(pa.int64()).to_pandas(types_mapper=lambda _: pd.Int64Dtype())
+    return frame

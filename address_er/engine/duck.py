@@ -1,0 +1,162 @@
+"""The embedded engine: DuckDB in this process, spilling to a temporary folder."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count as counter
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import narwhals as nw
+import pyarrow as pa
+
+from address_er.engine import batches
+from address_er.engine.embedded import (
+    LocalTable,
+    commit_delta,
+    local_path,
+    open_delta,
+    open_local,
+    open_memory,
+)
+from address_er.engine.protocol import Compute, Frame, Source, count
+from address_er.errors import ConflictError
+from address_er.progress import progress
+
+# Large enough that the work per batch is lost in the work per row.
+BATCH_ROWS = 65_536
+# DuckDB spills what does not fit. The rest of 4 GiB is for Arrow, the model and the Delta writer.
+MEMORY_LIMIT = "2GB"
+
+
+@contextmanager
+def embedded_engine() -> Iterator["EmbeddedEngine"]:
+    with TemporaryDirectory(prefix="address-er-") as spill:
+        settings: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "memory_limit": os.environ.get("ADDRESS_ER_MEMORY", MEMORY_LIMIT),
+            "temp_directory": spill,
+        }
+        with duckdb.connect(config=settings) as connection:
+            connection.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
+            yield EmbeddedEngine(connection)
+
+
+class EmbeddedEngine:
+    """See `address_er.engine.protocol.Engine` for what each method does."""
+
+    name = "embedded"
+    threads: int | None = None
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+        # A connection streams one result at a time, so a second one stores what is made of it.
+        self._writer = connection.cursor()
+        self._names = (f"scratch_{number}" for number in counter())
+        self._stored: list[Frame] = []
+
+    def open(self, table: object, encoding: str | None = None) -> Source:
+        if isinstance(table, str):
+            return self._source(table, open_local(table, encoding))
+        return self._source("the DataFrame", open_memory(table))
+
+    def lift(self, table: pa.Table) -> Frame:
+        return self._store(table.to_batches(), table.schema)
+
+    def produce(
+        self, count: int, block: Callable[[int], pa.RecordBatch], schema: pa.Schema
+    ) -> Frame:
+        return self._store(_reported(map(block, range(count)), "generating"), schema)
+
+    def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
+        frame = self.materialise(frame)
+        rows = count(frame)
+        reader = self.stream(frame, frame.columns)
+        results = (batches.extended(batch, compute, added) for batch in reader)
+        return self._store(_reported(results, label, rows), pa.schema([*reader.schema, *added]))
+
+    def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
+        reader = self.stream(frame.sort(by), frame.columns)
+        return self._store(batches.mapped_groups(reader, by, compute), schema)
+
+    def materialise(self, frame: Frame) -> Frame:
+        if any(frame is stored for stored in self._stored):
+            return frame
+        name = next(self._names)
+        frame.to_native().create(name)
+        return self._table(name)
+
+    def number(self, frame: Frame, by: str, name: str) -> Frame:
+        return self.materialise(
+            frame.with_row_index(name, order_by=by).with_columns(nw.col(name) + 1)
+        )
+
+    def digest(self, frame: Frame) -> str:
+        rows = frame.to_native().set_alias("cells")
+        return str(rows.aggregate("sum(hash(cells::VARCHAR))").fetchall()[0][0])
+
+    def stream(self, frame: Frame, names: Sequence[str]) -> pa.RecordBatchReader:
+        reader = frame.to_native().to_arrow_reader(BATCH_ROWS)
+        return batches.chosen(reader, zip(names, reader.schema.names, strict=True))
+
+    def hand_over(self, frame: Frame, names: Sequence[str]) -> Any:
+        return batches.to_pandas(self.stream(frame, names).read_all())
+
+    def snapshot(self, location: str, version: int | None = None) -> Source | None:
+        table = open_delta(location, version)
+        return table and self._source(location, table)
+
+    def exists(self, location: str) -> bool:
+        return local_path(location).exists()
+
+    def files(self, location: str) -> list[str]:
+        root = local_path(location)
+        if root.is_file():
+            return [root.name]
+        paths = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
+        return [p.as_posix() for p in paths if not any(part[0] in "._" for part in p.parts)]
+
+    def commit(
+        self, frame: Frame, names: Sequence[str], location: str, stamp: str, over: Source | None
+    ) -> Source:
+        commit_delta(self.stream(frame, names), location, stamp, over.version if over else None)
+        written = self.snapshot(location, (over.version or 0) + 1 if over else 0)
+        if written is None:
+            raise ConflictError(location)
+        return written
+
+    def sweep(self) -> None:
+        """This engine keeps its scratch tables in a folder of its own."""
+
+    def _source(self, name: str, table: LocalTable) -> Source:
+        def read(columns: Mapping[str, str], row: str | None = None) -> Frame:
+            reader = table.read(columns, row)
+            return self._store(reader, reader.schema)
+
+        return Source(name, table.columns, read, table.version, table.stamp)
+
+    def _store(self, rows: Iterable[pa.RecordBatch], schema: pa.Schema) -> Frame:
+        """Iterating here, not inside DuckDB, lets an error in the stream keep its class."""
+        name = next(self._names)
+        self._writer.from_arrow(pa.Table.from_batches([], schema)).create(name)
+        for batch in batches.gathered(rows, BATCH_ROWS):
+            self._writer.from_arrow(pa.Table.from_batches([batch])).insert_into(name)
+        return self._table(name)
+
+    def _table(self, name: str) -> Frame:
+        frame: Frame = nw.from_native(self._connection.table(name))
+        self._stored.append(frame)
+        return frame
+
+
+def _reported(
+    rows: Iterable[pa.RecordBatch], label: str, total: int | None = None
+) -> Iterator[pa.RecordBatch]:
+    if total == 0:
+        yield from rows
+        return
+    with progress(label, total) as advance:
+        for batch in rows:
+            yield batch
+            advance(len(batch))

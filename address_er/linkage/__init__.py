@@ -1,0 +1,1 @@
+"""Table jobs: keys, candidates, decisions, groups, and what changed since the last run."""

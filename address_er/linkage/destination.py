@@ -1,0 +1,76 @@
+"""Where a job's result goes: a file, Delta, or back to the caller."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from os import fspath
+from typing import Any
+
+import narwhals as nw
+
+from address_er.engine import is_spark_frame
+from address_er.engine.batches import to_pandas
+from address_er.engine.files import check_file_out, is_file, is_file_out, write_file
+from address_er.engine.locations import absolute, in_catalog
+from address_er.engine.protocol import Engine, Frame, collect
+from address_er.errors import InputError
+from address_er.linkage.records import location
+from address_er.linkage.settings import Name
+from address_er.linkage.stamp import check_apart
+
+DECISIONS = ("match", "review", "different", "unusable")
+
+
+@dataclass(frozen=True)
+class Finished:
+    counts: dict[str, Any]
+    table: Callable[[], Any]  # the main table as a DataFrame; call it while the engine is open
+
+
+@dataclass(frozen=True)
+class Destination:
+    """At most one of the two is set."""
+
+    file: str | None = None
+    delta: str | None = None
+
+    @classmethod
+    def of(cls, out: Name | None) -> "Destination":
+        if out is None:
+            return cls()
+        name = fspath(out)
+        if not in_catalog(name) and is_file_out(name):
+            return cls(file=name)
+        if not name.strip() or (is_file(name) and not in_catalog(name)):
+            raise InputError(f"--out {name!r}: a one-file result is .csv, .xlsx or .parquet.")
+        return cls(delta=absolute(name))
+
+    def check(self, inputs: Iterable[object]) -> None:
+        """Refuse to write over an input, or over a file that is not an earlier result."""
+        names = [name for name in map(location, inputs) if isinstance(name, str)]
+        if out := self.file or self.delta:
+            check_apart(out, names)
+        if self.file:
+            check_file_out(self.file, names)
+
+    def write_file(self, engine: Engine, frame: Frame, names: Sequence[str]) -> None:
+        if self.file:
+            write_file(engine.stream(frame, names), self.file)
+
+
+def as_dataframe(engine: Engine, frame: Frame, names: Sequence[str], like: object) -> Any:
+    """Spark for Spark and pandas for pandas; for a table given by name, the engine's own kind."""
+    is_named = like is None or isinstance(location(like), str)
+    if engine.name == "spark" and (is_spark_frame(like) or is_named):
+        return engine.hand_over(frame, names)
+    return to_pandas(engine.stream(frame, names).read_all())
+
+
+def count_decisions(frame: Frame, **sums: nw.Expr) -> dict[str, Any]:
+    """``rows``, ``decisions``, and how many rows meet each of the other conditions."""
+    flags = frame.select("decision", **{name: test.cast(nw.Int64) for name, test in sums.items()})
+    rows = collect(flags.group_by("decision").agg(*(nw.col(n).sum() for n in sums), rows=nw.len()))
+    found = {row["decision"]: row["rows"] for row in rows}
+    return {
+        **{name: sum(int(row[name]) for row in rows) for name in ("rows", *sums)},
+        "decisions": {decision: found.get(decision, 0) for decision in DECISIONS},
+    }

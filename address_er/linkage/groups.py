@@ -1,0 +1,118 @@
+"""A table's records grouped by building: linked to each other, joined up, and split if need be."""
+
+from dataclasses import dataclass
+
+import narwhals as nw
+
+from address_er.engine.protocol import Engine, Frame, count
+from address_er.linkage.candidates import find_candidates, keys_of
+from address_er.linkage.components import components, with_root
+from address_er.linkage.frames import union
+from address_er.linkage.run import Run
+from address_er.linkage.splitting import (
+    CANNOT_LINK,
+    CONFLICT,
+    MUST_LINK,
+    ROOTS,
+    SAME_TEXT,
+    split_component,
+)
+from address_er.linkage.verdicts import BY_VERDICT
+
+# A component's first sites are all scored against each other. Past them, which only a component
+# with very many spellings gets, a site is scored against the first two.
+SITES_CHECKED_IN_FULL = 8
+SITES_CHECKED_BY_THE_REST = 2
+# Two addresses that are less alike than this must not end up in one building by way of a third.
+CONFLICT_BELOW = 0.5
+
+ENDS = ["node", "other"]
+_MATCHES = nw.col("strength") > 0
+
+
+@dataclass(frozen=True)
+class Grouping:
+    roots: Frame  # node, root: the first node of its group. A node that is not listed is its own.
+    pairs: Frame  # node, other, probability, decision, reason, strength
+    capped_keys: int
+    capped_checks: int
+
+
+def find_groups(run: Run, nodes: Frame) -> Grouping:
+    """Group ``nodes``: usable records, with ``node`` smaller for the fuller address."""
+    engine = run.engine
+    firsts = engine.materialise(nodes.group_by("text_id").agg(other=nw.col("node").min()))
+    keys = keys_of(nodes.join(firsts.select(node="other"), on="node", how="semi"), run.texts)
+    found = find_candidates(engine, keys, keys, run.settings, earlier=True)
+    # Copies are scored too, as a text against itself: two of "High Street" are not one building.
+    copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
+    pairs = _scored(run, nodes, union([found.pairs, copies]))
+    if run.verdicts is not None:
+        settled = _settled(nodes, run.verdicts)
+        pairs = union([pairs.join(settled, on=ENDS, how="anti"), settled])
+    pairs = engine.materialise(pairs)
+
+    roots = components(engine, pairs.filter(_MATCHES))
+    checks, capped = _checks(engine, nodes, roots)
+    checked = _scored(run, nodes, checks.join(pairs, on=ENDS, how="anti"))
+    pairs = engine.materialise(union([pairs, checked]))
+    return Grouping(_split(engine, nodes, roots, pairs), pairs, found.crowded_keys, capped)
+
+
+def _scored(run: Run, nodes: Frame, pairs: Frame) -> Frame:
+    pairs = pairs.join(nodes.select("node", text_1="text_id"), on="node")
+    pairs = run.scores.of(pairs.join(nodes.select(other="node", text_2="text_id"), on="other"))
+    matched = nw.when(nw.col("text_1") == nw.col("text_2")).then(SAME_TEXT)
+    conflicts = (nw.col("decision") == "different") | (nw.col("probability") < CONFLICT_BELOW)
+    strength = (
+        nw.when(nw.col("decision") == "match")
+        .then(matched.otherwise(nw.col("probability").round(4).clip(lower_bound=0.0001)))
+        .otherwise(nw.when(conflicts).then(CONFLICT).otherwise(0.0))
+    )
+    return pairs.select(*ENDS, "probability", "decision", "reason", strength=strength)
+
+
+def _settled(nodes: Frame, verdicts: Frame) -> Frame:
+    pairs = verdicts.join(nodes.select(row_1="row", first="node"), on="row_1")
+    pairs = pairs.join(nodes.select(row_2="row", second="node"), on="row_2")
+    is_match = nw.col("verdict") == "match"
+    return pairs.filter(nw.col("first") != nw.col("second")).select(
+        node=nw.max_horizontal("first", "second"),
+        other=nw.min_horizontal("first", "second"),
+        probability=is_match.cast(nw.Int32).cast(nw.Float64),
+        decision="verdict",
+        reason=nw.lit(BY_VERDICT),
+        strength=nw.when(is_match).then(MUST_LINK).otherwise(CANNOT_LINK).cast(nw.Float64),
+    )
+
+
+def _checks(engine: Engine, nodes: Frame, roots: Frame) -> tuple[Frame, int]:
+    """Pairs that would show a contradiction in a component, and how many sites got only some."""
+    members = with_root(nodes.select("node", "site"), "node", roots, "root")
+    sites = members.group_by("root", "site").agg(nw.col("node").min())
+    place = nw.col("node").cum_count().over("root", order_by="node")
+    sites = engine.materialise(sites.select("root", "node", place=place))
+    early = sites.filter(nw.col("place") < SITES_CHECKED_IN_FULL)
+    pairs = sites.join(early.select("root", other="node", other_place="place"), on="root")
+    in_full = nw.col("place") <= SITES_CHECKED_IN_FULL
+    pairs = pairs.filter(
+        nw.col("other_place") < nw.col("place"),
+        in_full | (nw.col("other_place") <= SITES_CHECKED_BY_THE_REST),
+    )
+    return pairs.select(ENDS), count(sites.filter(~in_full))
+
+
+def _split(engine: Engine, nodes: Frame, roots: Frame, pairs: Frame) -> Frame:
+    """The roots after each component that holds a conflict has been split."""
+    pairs = with_root(pairs.filter(nw.col("strength") != 0), "node", roots, "component")
+    pairs = with_root(pairs, "other", roots, "other_component")
+    within = pairs.filter(nw.col("component") == nw.col("other_component"))
+    torn = engine.materialise(within.filter(~_MATCHES).select("component").unique())
+    if not count(torn):
+        return roots
+    within = within.join(torn, on="component").select("component", *ENDS, "strength")
+    within = within.join(nodes.select("node", "site"), on="node")
+    within = within.join(nodes.select(other="node", other_site="site"), on="other")
+    whole = roots.join(torn.select(root="component"), on="root", how="anti")
+    split = engine.map_groups(within, "component", split_component, ROOTS)
+    return engine.materialise(union([whole, split]))

@@ -1,0 +1,142 @@
+"""A rough reading of what each token does in its address: enough to look for candidates by.
+
+A wrong guess here costs a candidate at worst. Whether two addresses match is the network's to say.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from address_er.text import traits
+from address_er.text.arrays import Bools, Ints
+from address_er.text.tokens import Tokens
+
+_GROUPS = traits.GROUPS
+_UNIT_WORD = _GROUPS["unit"] | _GROUPS["floor"]
+_REGION = _GROUPS["state"] | _GROUPS["province"] | _GROUPS["territory"]
+_FILLER = _GROUPS["direction"] | _GROUPS["joining"] | _GROUPS["title"]
+# Words that end a name: Oak Street, Rose Cottage, Park Surgery.
+_KIND = _GROUPS["street"] | _GROUPS["house"] | _GROUPS["occupier"] | _GROUPS["site"]
+# Two numbers with a dash between them are further apart than this only as flat and house.
+WIDEST_RANGE = 100
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Each property has one element for each token."""
+
+    tokens: Tokens
+
+    def after(self, among: Bools) -> Bools:
+        """Which tokens come straight after one of these."""
+        return np.asarray(np.roll(among, 1) & (self.tokens.position > 0))
+
+    def before(self, among: Bools) -> Bools:
+        return among[self.tokens.following] & ~self.last
+
+    def so_far(self, among: Bools) -> Ints:
+        """How many of these each token's address has had, up to and with the token."""
+        total = np.concatenate([[0], np.cumsum(among)])
+        return np.asarray(total[1:] - total[self.tokens.starts[self.tokens.address]])
+
+    def to_come(self, among: Bools) -> Ints:
+        return self.tokens.count(among)[self.tokens.address] - self.so_far(among)
+
+    @cached_property
+    def last(self) -> Bools:
+        return np.asarray(self.tokens.following == np.arange(len(self.tokens.word)))
+
+    @cached_property
+    def number(self) -> Bools:
+        return self.tokens.has(traits.NUMBER)
+
+    @cached_property
+    def unit(self) -> Bools:
+        """The 5 of Suite 5, #5, 5th Floor and 5/27."""
+        tokens = self.tokens
+        short = tokens.has(traits.NUMBER | traits.CODE | traits.OUTWARD | traits.LETTERS[0])
+        named = short & (self.after(tokens.has(_UNIT_WORD) & tokens.continues))
+        named |= short & tokens.has(traits.HASH)
+        floor = tokens.has(traits.ORDINAL) & self.before(tokens.has(_GROUPS["floor"]))
+        next_value = tokens.value[tokens.following]
+        far = self.before(self.number & tokens.has(traits.DASH)) & ~self.range_start
+        slashed = self.before(self.number & tokens.has(traits.SLASH)) & (next_value != 2)
+        slashed &= next_value - tokens.value != 2  # 31/33 is a range
+        leading = self.number & (tokens.position == 0) & (slashed | (far & (tokens.value > 99)))
+        found = named | floor | leading
+        letter = tokens.has(traits.LETTERS[0]) | self.number
+        return found | (self.after(named) & letter & tokens.has(traits.GLUED) & ~self.leads_street)
+
+    @cached_property
+    def unit_word(self) -> Bools:
+        is_word = self.tokens.has(_UNIT_WORD)
+        return is_word & (self.before(self.unit) | self.after(self.unit))
+
+    @cached_property
+    def leads_street(self) -> Bools:
+        """Numbers with a word after them, and no comma between."""
+        word = self.tokens.has(traits.WORD | traits.ORDINAL)
+        return (
+            self.number & self.tokens.continues & self.before(word & ~self.tokens.has(_UNIT_WORD))
+        )
+
+    @cached_property
+    def range_end(self) -> Ints:
+        """The next token's value, with the digits put back that 1940-60 leaves out."""
+        tokens = self.tokens
+        end = tokens.value[tokens.following]
+        scale = 10 ** np.minimum(tokens.words.length[tokens.word[tokens.following]], 9)
+        return np.where(end < tokens.value, tokens.value // scale * scale + end, end)
+
+    @cached_property
+    def range_start(self) -> Bools:
+        width = self.range_end - self.tokens.value
+        return self.number & self.before(self.number) & (width > 0) & (width <= WIDEST_RANGE)
+
+    @cached_property
+    def postcode(self) -> Bools:
+        tokens = self.tokens
+        trailing = self.last | self.before(tokens.has(_GROUPS["country"]))
+        trailing |= self.after(tokens.has(_REGION))
+        digits = tokens.has(traits.DIGITS[4]) & ~self.leads_street
+        digits |= tokens.has(traits.DIGITS[3] | traits.DIGITS[4]) & trailing
+        boxed = self.after(tokens.has(_GROUPS["box"]))
+        return tokens.has(traits.INWARD) | (digits & (tokens.position > 0) & ~self.unit & ~boxed)
+
+    @cached_property
+    def house(self) -> Bools:
+        """Numbers of houses and boxes. A flat's stands in for them where there is no other."""
+        tokens = self.tokens
+        outward = self.before(tokens.has(traits.INWARD))
+        coded = tokens.has(traits.CODE | traits.OUTWARD) & ~outward & ~self.last
+        numbers = (self.number | coded) & ~self.postcode
+        plain = numbers & ~self.unit
+        return np.where(tokens.count(plain)[tokens.address] > 0, plain, numbers)
+
+    @cached_property
+    def word(self) -> Bools:
+        """Words that tell one name from another."""
+        tokens = self.tokens
+        letter = tokens.has(traits.LETTERS[0]) & self.after(self.number) & tokens.has(traits.GLUED)
+        # North Street and E Street have no other name.
+        named = self.before(tokens.has(_GROUPS["street"])) & self.after(self.number)
+        filler = (tokens.has(_FILLER) & ~named) | self.unit | self.unit_word | letter
+        return tokens.has(traits.WORD | traits.ORDINAL) & ~filler
+
+    @cached_property
+    def name(self) -> Bools:
+        """The Oak of Oak Street and the Rose of Rose Cottage."""
+        kind = self.tokens.has(_KIND)
+        return self.word & self.tokens.continues & self.before(kind)
+
+    @cached_property
+    def town(self) -> Bools:
+        """Known places near the end, or failing those the last word that could be one."""
+        tokens = self.tokens
+        wide = tokens.has(_REGION | _GROUPS["country"] | _GROUPS["county"])
+        could = self.word & ~self.name & ~self.after(self.house) & ~tokens.has(_KIND)
+        local = could & (~wide | tokens.has(traits.CITY))
+        known = local & tokens.has(traits.PLACE)
+        final = local & (self.to_come(local) == 0) & ~tokens.has(traits.PLACE_CONTINUED)
+        return (known & (self.to_come(known) < 2)) | final

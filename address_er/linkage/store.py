@@ -1,0 +1,123 @@
+"""A Delta result: several tables that change as one.
+
+The main table is written last, and its commit decides whether a run happened. Every table carries
+the stamp of the run that wrote it, so what an unfinished run left behind can be told and ignored.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import narwhals as nw
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from address_er.engine.embedded import open_delta
+from address_er.engine.locations import member
+from address_er.engine.protocol import Engine, Frame, Source, collect
+from address_er.errors import ConflictError, InputError
+from address_er.linkage.stamp import Stamp, check_free_folder, claim, parse_stamp, stamp_of
+
+MAIN = {"link": "matches", "dedupe": "buildings"}
+# What these hold is true of its text and model whichever run wrote it.
+CACHES = ("texts", "pairs")
+# Runs only add to these.
+LOGS = ("history", "runs")
+# In the order of writing. Two runs that start together collide at the first, before any harm.
+SIDE_TABLES = (*CACHES, "verdicts", *LOGS)
+
+
+class Store:
+    """The result as it was when this run began."""
+
+    def __init__(self, engine: Engine, out: str, command: str) -> None:
+        self._engine = engine
+        self._out = out
+        self._command = command
+        self.main = claim(engine, member(out, MAIN[command]), command)
+        self.last = self.main and stamp_of(self.main)
+        found = {name: claim(engine, member(out, name), command) for name in SIDE_TABLES}
+        self._tables = {name: table for name, table in found.items() if table}
+        if not self._tables and not self.main:
+            check_free_folder(engine, out, [MAIN[command], *SIDE_TABLES])
+        self.runs = self.read("runs")
+        done = None if self.runs is None else collect(self.runs.select(nw.col("run").max()))[0]
+        self.run: int = max(done["run"] if done else 0, self.last.run if self.last else 0) + 1
+
+    def cached(self, name: str, model: str) -> Frame | None:
+        table = self._tables.get(name)
+        return table.whole() if table and stamp_of(table).model == model else None
+
+    def has(self, name: str) -> bool:
+        return name in self._tables
+
+    def read(self, name: str) -> Frame | None:
+        """What finished runs have put in a table."""
+        table = self._tables.get(name)
+        if table is None or self.last is None or name not in self.last.versions:
+            return None
+        stamp = stamp_of(table)
+        if stamp.token == self.last.token:
+            return table.whole()
+        if name in LOGS and stamp.base == self.last.token:
+            return table.whole().filter(nw.col("run") < stamp.run)
+        earlier = self._engine.snapshot(table.name, self.last.versions[name])
+        return earlier.whole() if earlier else None
+
+    def is_current(self, state: str) -> bool:
+        """Whether the last run had these inputs and settings, and nothing was written since."""
+        if self.last is None or self.last.state != state:
+            return False
+        tokens = {name: stamp_of(table).token for name, table in self._tables.items()}
+        return tokens == dict.fromkeys(self.last.versions, self.last.token)
+
+    def commit(
+        self, stamp: Stamp, tables: Mapping[str, Frame], main: Frame, names: Sequence[str]
+    ) -> Source:
+        """Write a run's tables, of which those in LOGS hold only its own rows."""
+        self.check_unchanged()
+        for name in (name for name in SIDE_TABLES if name in tables):
+            written = self.write(name, tables[name], stamp)
+            stamp = replace(stamp, versions={**stamp.versions, name: written.version or 0})
+        location = member(self._out, MAIN[self._command])
+        try:
+            result = self._engine.commit(main, names, location, str(stamp), self.main)
+        except ConflictError:
+            with suppress(ConflictError):
+                Store(self._engine, self._out, self._command)._restore(stamp.token)
+            raise
+        self._engine.sweep()
+        return result
+
+    def write(self, name: str, frame: Frame, stamp: Stamp) -> Source:
+        earlier = (self.runs if name == "runs" else self.read(name)) if name in LOGS else None
+        frame = frame if earlier is None else nw.concat([earlier, frame], how="diagonal")
+        location, over = member(self._out, name), self._tables.get(name)
+        return self._engine.commit(frame, frame.columns, location, str(stamp), over)
+
+    def check_unchanged(self) -> None:
+        """Raise ConflictError if another run has finished since this one began."""
+        now = self._engine.snapshot(member(self._out, MAIN[self._command]))
+        if (now and now.version) != (self.main and self.main.version):
+            raise ConflictError(self._out)
+
+    def _restore(self, loser: str) -> None:
+        """Put back the winner's tables, where a run overwrote them just before it lost."""
+        for name, table in self._tables.items():
+            if stamp_of(table).token == loser and self.last:
+                winners = self.read(name)
+                frame = table.whole().head(0) if winners is None else winners
+                self._engine.commit(frame, frame.columns, table.name, str(self.last), table)
+
+
+def finished_runs(out: str) -> pa.Table:
+    """The rows of ``OUT/runs`` that count, oldest first."""
+    runs = open_delta(member(out, "runs"))
+    if runs is None or runs.stamp is None:
+        raise InputError(f"{out} is not a Delta result of link or dedupe.")
+    stamp = parse_stamp(runs.stamp, out)
+    main = open_delta(member(out, MAIN[stamp.command]))
+    table = runs.scan(list(runs.columns)).read_all().sort_by("run")
+    if main and main.stamp and parse_stamp(main.stamp, out).token == stamp.token:
+        return table
+    return table.filter(pc.field("run") < stamp.run)

@@ -1,0 +1,53 @@
+"""Each distinct address read once: what the model makes of it, and its keys."""
+
+from functools import partial
+
+import narwhals as nw
+import pyarrow as pa
+
+from address_er.engine.protocol import Engine, Frame
+from address_er.linkage.frames import union
+from address_er.linkage.keys import sites_and_keys
+from address_er.model.matcher import Matcher
+
+# Addresses that the model reads alike share a `text_id`. An unusable one has a `fault` instead.
+PARSED = pa.schema(
+    [
+        ("text_id", pa.int64()),
+        ("fault", pa.string()),
+        ("fullness", pa.int32()),
+        ("site", pa.int64()),
+        ("keys", pa.list_(pa.int64())),
+    ]
+)
+
+
+def read_texts(
+    engine: Engine, matcher: Matcher, tables: list[Frame], stored: Frame | None
+) -> Frame:
+    """``address`` and the columns of PARSED. Only addresses that are not ``stored`` are parsed."""
+    wanted = union(table.select("address") for table in tables).drop_nulls().unique()
+    parse = partial(_parse, matcher)
+    if stored is None:
+        return engine.materialise(engine.extend(wanted, parse, PARSED, "reading addresses"))
+    wanted = engine.materialise(wanted)
+    new = wanted.join(stored, on="address", how="anti")
+    known = stored.join(wanted, on="address", how="semi")
+    return engine.materialise(
+        union([engine.extend(new, parse, PARSED, "reading addresses"), known])
+    )
+
+
+def with_texts(records: Frame, texts: Frame) -> Frame:
+    """The records with all of PARSED but the keys."""
+    joined = records.join(texts.drop("keys"), on="address", how="left")
+    blank = nw.when(nw.col("address").is_null()).then(nw.lit("blank"))
+    return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
+
+
+def _parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
+    addresses = batch["address"].cast(pa.string())
+    described = matcher.describe(addresses)
+    site, keys = sites_and_keys(matcher.tokenise(addresses), matcher.level)
+    columns = [described["text_id"], described["reason"], described["fullness"], site, keys]
+    return pa.record_batch(columns, PARSED.names)
