@@ -25,8 +25,10 @@ _HIGHWAYS = {
 }
 _AFTER_HIGHWAY = ("Rd", "Hwy", "Frontage Rd", "Svc Rd", "Svrd SB", "Service Road", "NB", "Bypass")
 _UNITS = {
-    "US": ("Suite ", "Suite ", "Suite ", "Apartment ", "Apartment ", "Unit ", "#", "# ", "Room ")
-    + ("Building ", "Space ", "Suite #", "Apartment #", "Lot ", "Number ", "Department "),
+    "US": (
+        *("Suite ", "Suite ", "Suite ", "Apartment ", "Apartment ", "Unit ", "#", "# ", "Room "),
+        *("Building ", "Space ", "Suite #", "Apartment #", "Lot ", "Number ", "Department "),
+    ),
     "GB": ("Flat ", "Flat ", "Flat ", "Unit ", "Unit ", "Apartment ", "Suite ", "Room ", "Block "),
     "AU": ("Unit ", "Unit ", "U", "Shop ", "Suite ", "Flat ", "Apartment ", "Villa "),
 }

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from address_er.generate import buildings, names, towns
-from address_er.generate.address import Address, Box, Number, Street
+from address_er.generate.address import Address, Box, Number
 from address_er.generate.names import WORDS, Dice
 from address_er.text.likeness import is_respelling
 
@@ -99,9 +99,11 @@ def other_direction(dice: Dice, b: Address) -> None:
     if b.street and b.street.direction:
         quadrant = b.street.direction in buildings.QUADRANTS
         options = buildings.QUADRANTS if quadrant != dice.chance(0.1) else buildings.CARDINAL
-        field = "type" if b.street.kind == "grid" and dice.chance(0.5) else "direction"
-        changed = dice.pick([option for option in options if option != getattr(b.street, field)])
-        b.street = Street(**b.street._asdict() | {field: changed})
+        if b.street.kind == "grid" and dice.chance(0.5):
+            b.street = b.street._replace(type=dice.pick(options))
+        else:
+            others = [option for option in options if option != b.street.direction]
+            b.street = b.street._replace(direction=dice.pick(others))
         _move(dice, b, keeps_postcode=0.5)
     else:
         similar_street(dice, b)

@@ -38,7 +38,7 @@ def with_generated(pairs: Pairs, matcher: Matcher, seed: int) -> Pairs:
     mixed = mixed.take(np.random.default_rng(seed).permutation(len(mixed)))
 
     def batches() -> Iterator[pa.RecordBatch]:
-        return iter(mixed.to_batches())
+        yield from mixed.to_batches()
 
     return Pairs(pairs.name, pairs.version, batches)
 

@@ -12,7 +12,9 @@ from address_er.text.tokens import FAULTS
 
 DECISIONS = ("different", "review", "match", "unusable")
 DIFFERENT, REVIEW, MATCH, UNUSABLE = range(len(DECISIONS))
-ALL_REASONS = (*REASONS, *LEVEL_REASONS, *FAULTS[1:])
+# The reason given by a model whose training pairs had none.
+UNEXPLAINED = "model_score"
+ALL_REASONS = (*REASONS, *LEVEL_REASONS, UNEXPLAINED, *FAULTS[1:])
 
 _STREET_REASONS = (
     *("place_differs", "place_uncertain", "street_differs", "direction_differs"),

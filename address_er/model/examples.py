@@ -1,4 +1,4 @@
-"""Labelled pairs as training examples: features, with a target for each of the network's outputs."""
+"""Labelled pairs as training examples: features, and a target for each network output."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -31,6 +31,8 @@ WARM_UP = 0.02  # of all the rows to be read
 MAX_GRADIENT_NORM = 1.0
 WEIGHT_DECAY = 0.02  # with Muon alone: the paper's Adam has none
 STEPS_BETWEEN_CHECKS = 50
+# Guessing has a loss of 0.69.
+DIVERGED_LOSS = 5
 
 
 def choose_device(name: str) -> torch.device:
@@ -44,19 +46,14 @@ def choose_device(name: str) -> torch.device:
 def fit(work: Path, device_name: str = "auto") -> None:
     """Train on what `work` holds, from its checkpoint if it has one, and leave a checkpoint.
 
-    Under torchrun or TorchDistributor, every worker calls this and reads a shard of its own.
+    In a process group, every worker calls this and reads a shard of its own.
     """
+    if not (work / PLAN).exists():
+        raise InputError(f"A worker cannot see {work}. Choose an --out that every machine mounts.")
     device = choose_device(device_name)
-    distributed = int(os.environ.get("WORLD_SIZE", 1)) > 1
     if device.type == "cuda":
         torch.cuda.set_device(device)
-    if distributed:
-        dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    try:
-        _Trainer(work, device).run()
-    finally:
-        if distributed:
-            dist.destroy_process_group()
+    _Trainer(work, device).run()
 
 
 def load_checkpoint(work: Path) -> dict[str, Any]:
@@ -113,12 +110,17 @@ class _Trainer:
         self.model.train()
         rows, tally, done = self.rows["train"], Tally.on(self.device), 0
         batches = self._batches("train", self.settings.batch_size, epoch)
-        with progress(f"epoch {epoch + 1}", rows, "pairs") as advance:
+
+        def note() -> str:
+            return f"loss {tally.metrics()['loss']:.4f}"
+
+        with progress(f"epoch {epoch + 1}", rows, "pairs", note) as advance:
             for step in range(rows + 1):
                 self.model.zero_grad()
                 size = 0
                 if (batch := next(batches, None)) is not None:
-                    (self._loss(batch, tally) / self.settings.batch_size / self.workers).backward()
+                    loss = self._loss(batch, tally) / self.settings.batch_size / self.workers
+                    torch.autograd.backward(loss)
                     size = len(batch["row"])
                 # A worker whose shard has ended goes on, with no gradient, until all have.
                 if not (size := self._share_gradients(size)):
@@ -166,7 +168,7 @@ class _Trainer:
                 w.grad if w.grad is not None else torch.zeros_like(w) for w in self.weights
             ]
             flat = torch.cat([*(g.flatten() for g in gradients), gradients[0].new_tensor([size])])
-            *summed, total = self._summed(flat).split([*(w.numel() for w in self.weights), 1])
+            *summed, total = torch.split(self._summed(flat), [*(w.numel() for w in self.weights), 1])
             for weight, gradient in zip(self.weights, summed, strict=True):
                 weight.grad = gradient.view_as(weight)
             size = int(total)
@@ -205,10 +207,6 @@ class _Trainer:
                 f"Set a learning_rate below {self.settings.learning_rate:g} with --config."
             )
         return metrics
-
-
-# Guessing has a loss of 0.69.
-DIVERGED_LOSS = 20
 
 
 def _since_best(history: list[dict[str, Any]]) -> int:

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from address_er.errors import InputError
 from address_er.model import decisions
-from address_er.model.decisions import ALL_REASONS, DECISIONS, UNUSABLE, Thresholds
+from address_er.model.decisions import ALL_REASONS, DECISIONS, UNEXPLAINED, UNUSABLE, Thresholds
 from address_er.model.features import Reader
 from address_er.model.folder import SHIPPED, ModelFiles, load_reader
 from address_er.model.runtime import Runtime
@@ -69,10 +69,10 @@ class Matcher:
         self.level, self.thresholds, self.threads = level, thresholds, threads
         self._own_files, self._device = files, device
         self.files = files or ModelFiles.read(SHIPPED)
-        if level not in (learned := self.files.card["levels"]):
+        if level not in self.files.card["learned"]:
             raise InputError(
                 f"This model's training pairs had no labels at {level} level. "
-                f"Use --level {' or '.join(learned)}, or the shipped model."
+                "Use --level building, or the shipped model."
             )
         self.reader: Reader = load_reader(self.files.contents)
         self.runtime = Runtime(self.files, device)
@@ -148,6 +148,8 @@ class Matcher:
             logits[group.rows] = self.runtime.logits(group.features, self.level)
         probability, decision, reason, unit = decisions.decide(logits, self.level, self.thresholds)
 
+        if "reasons" not in self.files.card["learned"]:
+            reason[:] = ALL_REASONS.index(UNEXPLAINED)
         fault = tokens.fault.reshape(2, -1).max(axis=0)
         unusable = fault != 0
         decision[unusable] = UNUSABLE
@@ -171,12 +173,16 @@ def as_text(addresses: Iterable[Any]) -> pa.Array:
         raise InputError("Expected a sequence of addresses. For one pair, use compare(a, b).")
     if isinstance(addresses, pa.ChunkedArray):
         addresses = addresses.combine_chunks()
-    if not isinstance(addresses, pa.Array):
+    if isinstance(addresses, pa.Array):
+        return addresses.cast(pa.string())
+    values = list(addresses)
+    try:
+        return as_text(pa.array(values, pa.string(), from_pandas=True))
+    except (pa.ArrowException, UnicodeError):  # a number, or half of a surrogate pair
         import pandas as pd
 
-        addresses = pa.array(pd.array(list(addresses), dtype="string[pyarrow]"))
-        return as_text(addresses)
-    return addresses.cast(pa.string())
+        texts = [None if pd.isna(v) else str(v).encode(errors="replace") for v in values]
+        return as_text(pa.array(texts, pa.string()))
 
 
 def _once_per_process(digest: str, files: ModelFiles | None, *settings: Any) -> Matcher:

@@ -50,7 +50,10 @@ class Pairs:
         return gathered((batch.filter(wanted) for batch in self.batches()), ROWS_PER_BATCH)
 
     def survey(self) -> tuple[str, Counter[str], list[str]]:
-        """Check every row. Gives a digest, the size of each split, and the labelled levels."""
+        """Check every row. Gives a digest, the size of each split, and what the rows teach.
+
+        That is the levels that they are labelled at, and "reasons" if they give them.
+        """
         digests = {name: hashlib.sha256() for name in ("address_1", "address_2", "label", "split")}
         sizes: Counter[str] = Counter()
         levels = {"building"}
@@ -59,8 +62,9 @@ class Pairs:
                 digest.update(word_bytes(batch[name].cast(pa.string()).fill_null(""))[0].tobytes())
             sizes.update(batch["split"].to_pylist())
             levels |= {level for level in LEVELS if f"chance_{level}" in batch.column_names}
+            levels |= {"reasons"} if {*EXTRA_COLUMNS} <= {*batch.column_names} else set()
         whole = hashlib.sha256(b"".join(digest.digest() for digest in digests.values()))
-        return whole.hexdigest()[:16], sizes, [level for level in LEVELS if level in levels]
+        return whole.hexdigest()[:16], sizes, sorted(levels)
 
 
 def open_pairs(source: str, engine: str = "embedded", encoding: str | None = None) -> Pairs:

@@ -14,7 +14,7 @@ from address_er.model import folder
 from address_er.model.config import Network
 from address_er.model.features import Reader
 from address_er.model.sources import Pairs
-from address_er.model.vectors import load_vectors
+from address_er.model.vectors import vectors_for
 from address_er.text.gazetteer import Gazetteer
 from address_er.text.hashing import hash_words
 from address_er.text.lexicon import Lexicon
@@ -44,7 +44,7 @@ def from_nothing(network: Network, pairs: Pairs) -> Start:
 
     # Frozen vectors learn nothing from a split, so each word keeps its vector wherever it stands.
     splits = ("train",) if network.train_vectors else ("train", "validation", "test")
-    words, vectors = load_vectors(network.vectors, _words_of(pairs, lexicon, *splits))
+    words, vectors = vectors_for(network.vectors, _words_of(pairs, lexicon, *splits))
     if vectors.shape[1] != network.word_size:
         raise InputError(
             f"{network.vectors} has vectors of {vectors.shape[1]} numbers. Set word_size to that."

@@ -5,12 +5,14 @@ import logging
 import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from address_er.engine.distributed import launch
 from address_er.engine.locations import is_path, overlap
 from address_er.errors import InputError
 from address_er.model import adapting, export, folder, loop, start
@@ -38,21 +40,21 @@ def train(
     seed: int | None = None,
     start_from: str | Path | None = None,
     device: str = "auto",
-    workers: int = 1,
+    workers: int | None = None,
     engine: str = "embedded",
     encoding: str | None = None,
 ) -> dict[str, Any]:
     """Write a model folder and give its card. The same call resumes a run that was killed.
 
-    `start_from` is a model folder or "shipped". With several `workers`, Spark launches them if it
-    is the `engine`, and otherwise they are processes on this machine.
+    `start_from` is a model folder or "shipped". `workers` are executors if the `engine` is Spark on
+    a cluster, and otherwise processes on this machine. With none, this process trains.
     """
     target, work = _claim(str(out), str(pairs))
-    loop.choose_device(device if workers == 1 else "cpu")
+    loop.choose_device("cpu" if workers else device)
     base = Matcher.load(start_from, device="cpu") if start_from else None
     settings = _settings(config, base, epochs, seed)
     source = open_pairs(str(pairs), engine, encoding)
-    digest, sizes, levels = source.survey()
+    digest, sizes, learns = source.survey()
     if not sizes["train"] or not (base or sizes["validation"]):
         raise InputError(
             f"{pairs} has {sizes['train']} pairs to train on and {sizes['validation']} to validate "
@@ -61,7 +63,7 @@ def train(
     card = {
         "format": folder.FORMAT,
         "config": asdict(settings),
-        "levels": base.files.card["levels"] if base else levels,
+        "learned": base.files.card["learned"] if base else learns,
         "data": {"name": Path(pairs).name, "version": source.version, "digest": digest, **sizes},
         "started_from": base.files.digest if base else None,
     }
@@ -74,12 +76,10 @@ def train(
         )
         mixed = adapting.with_generated(source, base, settings.training.seed) if base else source
         _prepare(work, card, mixed, begin, sizes.total() if mixed is source else None)
-    if workers == 1:
-        loop.fit(work, device)
+    if workers:
+        launch(partial(loop.fit, work, device), workers, engine)
     else:
-        from address_er.engine.distributed import launch
-
-        launch(loop.fit, (work, device), workers, engine, gpu=device != "cpu")
+        loop.fit(work, device)
 
     held_out = ("validation", "test") if base else ("test",)
     card = _export(work, card, settings)

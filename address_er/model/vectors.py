@@ -39,6 +39,18 @@ def load_vectors(source: str, words: Collection[str]) -> Vectors:
             return _read(member, words, path)
 
 
+def vectors_for(source: str, words: Collection[str]) -> Vectors:
+    """A row for every word: random, but fixed by its spelling, where `source` has none.
+
+    Most house numbers have no pretrained vector, and with one shared row they would all be equal.
+    """
+    known, rows = load_vectors(source, words)
+    missing = sorted(set(words).difference(known))
+    spread, width = rows.std(), rows.shape[1]
+    drawn = [np.random.default_rng(list(w.encode())).normal(0, spread, width) for w in missing]
+    return known + missing, np.vstack([rows, *drawn], dtype=np.float32)
+
+
 def _download_glove() -> Path:
     from huggingface_hub import hf_hub_download
 

@@ -23,7 +23,7 @@ def owners(lengths: Ints) -> Ints:
     return np.repeat(np.arange(len(lengths)), lengths)
 
 
-def spans(starts: Ints, lengths: Ints) -> Ints:
+def spans(starts: NDArray[np.integer], lengths: Ints) -> Ints:
     """The ranges `start, ..., start + length - 1`, end to end."""
     ends = offsets(lengths)
     return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])

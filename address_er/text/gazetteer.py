@@ -27,7 +27,7 @@ def to_points(latitude: ArrayLike, longitude: ArrayLike) -> Floats:
     """Points in space, in km, so that a short straight line is the distance over the ground."""
     lat, lon = np.radians(latitude), np.radians(longitude)
     directions = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-    return (EARTH_RADIUS_KM * np.stack(directions, axis=-1)).astype(np.float32)
+    return np.asarray(EARTH_RADIUS_KM * np.stack(directions, axis=-1), np.float32)
 
 
 def radius_km(population: ArrayLike) -> Floats:
@@ -127,10 +127,10 @@ class Gazetteer:
         areas = pc.replace_substring_regex(tokens.words.spelling.take(distinct), r"\d.*", "*")
         entry[outward] = find(self.names, hash_words(areas).value)[which]
         coded = np.concatenate([zips, outward])
-        return coded[entry[coded] >= 0]
+        return np.asarray(coded[entry[coded] >= 0])
 
     def is_city(self, entry: Ints) -> NDArray[np.bool_]:
-        return self.sites[self.starts[entry], 3] >= 4 * CITY_RADIUS_KM
+        return np.asarray(self.sites[self.starts[entry], 3] >= 4 * CITY_RADIUS_KM)
 
     def gaps_km(self, first: Ints, second: Ints) -> Floats:
         """The distance between the edges of two entries' closest sites."""

@@ -60,7 +60,8 @@ class Tokens:
     def continues(self) -> Bools:
         """Whether another token follows, with no comma before it."""
         following = self.following
-        return (following != np.arange(len(following))) & ~self.has(traits.COMMA)[following]
+        is_last = following == np.arange(len(following))
+        return np.asarray(~is_last & ~self.has(traits.COMMA)[following])
 
     @cached_property
     def key(self) -> Hashes:
@@ -119,8 +120,8 @@ def _absorb_punctuation(tokens: Tokens) -> Tokens:
     is_token = tokens.has(traits.SHAPE)
     at = np.flatnonzero(is_token)
     marks = np.flatnonzero(~is_token)
-    after = np.cumsum(is_token)[marks]
-    marks, after = marks[after < len(at)], at[after[after < len(at)]]
+    before: Ints = np.cumsum(is_token, dtype=np.int64)[marks]
+    marks, after = marks[before < len(at)], at[before[before < len(at)]]
     # Marks before an address's first token or after its last say nothing, a hash sign aside.
     first = np.diff(tokens.address[at], prepend=-1) != 0
     same = tokens.address[marks] == tokens.address[after]
