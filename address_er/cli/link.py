@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from address_er.cli import options
+from address_er.cli.imports import do_without_pandas
 from address_er.cli.summary import print_summary
 from address_er.cli.table_options import add_linkage_options, job_options
 
@@ -23,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if args.engine == "embedded":
+        do_without_pandas("link")
     from address_er.linkage.pipeline import run_job
     from address_er.linkage.records import Table
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count as counter
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -39,7 +39,10 @@ def embedded_engine() -> Iterator["EmbeddedEngine"]:
             "temp_directory": spill,
         }
         with duckdb.connect(config=settings) as connection:
-            connection.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
+            # A notebook without ipywidgets has no bar, and DuckDB refuses even to turn it off.
+            with suppress(duckdb.InvalidInputException):
+                connection.execute("SET enable_progress_bar = false")
+            connection.execute("SET GLOBAL TimeZone = 'UTC'")
             yield EmbeddedEngine(connection)
 
 
@@ -100,12 +103,12 @@ class EmbeddedEngine:
         reader = frame.to_native().to_arrow_reader(BATCH_ROWS)
         return batches.chosen(reader, zip(names, reader.schema.names, strict=True))
 
-    def hand_over(self, frame: Frame, names: Sequence[str]) -> Any:
+    def hand_over(self, frame: Frame, names: Sequence[str], *, is_stored: bool) -> Any:
         return batches.to_pandas(self.stream(frame, names).read_all())
 
     def snapshot(self, location: str, version: int | None = None) -> Source | None:
         table = open_delta(location, version)
-        return table and self._source(location, table)
+        return self._source(location, table) if table else None
 
     def exists(self, location: str) -> bool:
         return local_path(location).exists()

@@ -75,8 +75,11 @@ class Engine(Protocol):
     def stream(self, frame: Frame, names: Sequence[str]) -> pa.RecordBatchReader:
         """The rows, a batch at a time, with the columns renamed."""
 
-    def hand_over(self, frame: Frame, names: Sequence[str]) -> Any:
-        """The engine's own kind of DataFrame, which stays valid after the job."""
+    def hand_over(self, frame: Frame, names: Sequence[str], *, is_stored: bool) -> Any:
+        """The engine's own kind of DataFrame, which stays valid after the job.
+
+        A frame that ``is_stored`` reads only a committed table, and so needs no copy.
+        """
 
     def snapshot(self, location: str, version: int | None = None) -> Source | None:
         """The Delta table there, if there is one."""

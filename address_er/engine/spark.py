@@ -33,6 +33,7 @@ class SparkEngine:
     def __init__(self, session: SparkSession, scratch: Scratch) -> None:
         self._session = session
         self._scratch = scratch
+        self._stored: list[Frame] = []
 
     def open(self, table: Any, encoding: str | None = None) -> Source:
         if is_spark_frame(table):
@@ -73,7 +74,10 @@ class SparkEngine:
         return _frame(grouped.mapInArrow(run, from_arrow_schema(schema)))
 
     def materialise(self, frame: Frame) -> Frame:
-        return _frame(self._scratch.write(frame.to_native()))
+        if not any(frame is stored for stored in self._stored):
+            frame = _frame(self._scratch.write(frame.to_native()))
+            self._stored.append(frame)
+        return frame
 
     def number(self, frame: Frame, by: str, name: str) -> Frame:
         # A window over the whole table would put every row in one task. This one sees partitions.
@@ -88,7 +92,7 @@ class SparkEngine:
         numbered = ordered.join(shifts, "partition").withColumn(
             name, sql.col(name) + sql.col("shift")
         )
-        return _frame(self._scratch.write(numbered.drop("partition", "shift")))
+        return self.materialise(_frame(numbered.drop("partition", "shift")))
 
     def digest(self, frame: Frame) -> str:
         cells = sql.xxhash64(sql.to_json(sql.struct("*"))).cast("decimal(38, 0)")
@@ -97,12 +101,13 @@ class SparkEngine:
     def stream(self, frame: Frame, names: Sequence[str]) -> pa.RecordBatchReader:
         return download(frame.to_native(), names)
 
-    def hand_over(self, frame: Frame, names: Sequence[str]) -> Any:
-        return self._scratch.write_lasting(frame.to_native()).toDF(*names)
+    def hand_over(self, frame: Frame, names: Sequence[str], *, is_stored: bool) -> Any:
+        native = frame.to_native()
+        return (native if is_stored else self._scratch.write_lasting(native)).toDF(*names)
 
     def snapshot(self, location: str, version: int | None = None) -> Source | None:
         table = spark_storage.open_delta(self._session, location, version)
-        return table and _source(location, table)
+        return _source(location, table) if table else None
 
     def exists(self, location: str) -> bool:
         return spark_storage.exists(self._session, location)

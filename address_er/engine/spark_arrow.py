@@ -4,10 +4,12 @@ They travel as bytes, which keeps every type exact on each version of Spark and 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from inspect import signature
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.types import StructType
 
 from address_er.engine import batches
 
@@ -20,7 +22,7 @@ _PACKED = "batch binary"
 def upload(session: SparkSession, reader: pa.RecordBatchReader) -> Iterator[tuple[DataFrame, bool]]:
     """The reader's rows as one or more frames, each with whether it is the last."""
     schema = from_arrow_schema(reader.schema)
-    arrow = to_arrow_schema(schema)
+    arrow = _arrow_schema(schema)
 
     def unpack(packed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in packed:
@@ -42,7 +44,7 @@ def upload(session: SparkSession, reader: pa.RecordBatchReader) -> Iterator[tupl
 
 def download(frame: DataFrame, names: Sequence[str]) -> pa.RecordBatchReader:
     """The frame's rows in order. The driver holds one partition at a time."""
-    schema = to_arrow_schema(frame.schema)
+    schema = _arrow_schema(frame.schema)
 
     def pack(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in rows:
@@ -53,6 +55,12 @@ def download(frame: DataFrame, names: Sequence[str]) -> pa.RecordBatchReader:
     unpacked = (batch for row in rows for batch in pa.ipc.open_stream(bytes(row[0])))
     reader = pa.RecordBatchReader.from_batches(schema, unpacked)
     return batches.chosen(reader, zip(names, schema.names, strict=True))
+
+
+def _arrow_schema(schema: StructType) -> pa.Schema:
+    """Spark 4.2 must be told the time zone that earlier versions assume, and those cannot be."""
+    zone = {"timezone": "UTC"} if "timezone" in signature(to_arrow_schema).parameters else {}
+    return to_arrow_schema(schema, **zone)  # type: ignore[arg-type]
 
 
 def _packed(table: pa.Table) -> bytes:

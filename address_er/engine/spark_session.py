@@ -77,6 +77,8 @@ def find_session(settings: Mapping[str, str] | None = None) -> SparkSession:
         defaults |= _local_settings()
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
+    if is_local:
+        conf.set("spark.ui.showConsoleProgress", "false")  # PySpark turns it on for its shell
     session = SparkSession.builder.config(conf=conf).getOrCreate()
     if is_local:
         session.sparkContext.setLogLevel("ERROR")

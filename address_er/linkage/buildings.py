@@ -44,7 +44,7 @@ def dedupe_records(run: Run) -> Outcome:
 
 def _explained(run: Run, buildings: Frame, nodes: Frame, grouping: Grouping) -> Frame:
     ends = run.engine.materialise(_from_both_ends(grouping))
-    surest = [descending("probability"), "other"]
+    surest: list[nw.Expr | str] = [descending("probability"), "other"]
     best = top(ends, "node", [descending("standing"), *surest])
     best = best.select("node", "probability", "decision", "reason")
     doubts = top(ends.filter(nw.col("decision") == "review"), "node", surest).select(

@@ -11,7 +11,7 @@ from address_er.engine import is_spark_frame
 from address_er.engine.batches import to_pandas
 from address_er.engine.files import check_file_out, is_file, is_file_out, write_file
 from address_er.engine.locations import absolute, in_catalog
-from address_er.engine.protocol import Engine, Frame, collect
+from address_er.engine.protocol import Engine, Frame, Source, collect
 from address_er.errors import InputError
 from address_er.linkage.records import location
 from address_er.linkage.settings import Name
@@ -57,12 +57,19 @@ class Destination:
             write_file(engine.stream(frame, names), self.file)
 
 
-def as_dataframe(engine: Engine, frame: Frame, names: Sequence[str], like: object) -> Any:
-    """Spark for Spark and pandas for pandas; for a table given by name, the engine's own kind."""
+def as_dataframe(
+    engine: Engine, frame: Frame, names: Sequence[str], like: object, stored: Source | None = None
+) -> Any:
+    """Spark for Spark and pandas for pandas; for a table given by name, the engine's own kind.
+
+    Spark gets the table as it is ``stored``, where there is one, since order means nothing to it.
+    """
     is_named = like is None or isinstance(location(like), str)
-    if engine.name == "spark" and (is_spark_frame(like) or is_named):
-        return engine.hand_over(frame, names)
-    return to_pandas(engine.stream(frame, names).read_all())
+    if not (is_spark_frame(like) or is_named):
+        return to_pandas(engine.stream(frame, names).read_all())
+    if stored and engine.name == "spark":
+        frame = stored.read({f"cell_{index}": name for index, name in enumerate(names)})
+    return engine.hand_over(frame, names, is_stored=bool(stored))
 
 
 def count_decisions(frame: Frame, **sums: nw.Expr) -> dict[str, Any]:

@@ -68,11 +68,10 @@ def _parts(run: Run, members: Frame, before: Frame) -> Frame:
     names that place, and an address that an earlier record had finds it again.
     """
     unchanged = (nw.col("address") == nw.col("old_address")).fill_null(False)
-    stayed = members.filter(unchanged).with_columns(records=1)
+    stayed = members.filter(unchanged).with_columns(records=nw.lit(1))
     changed = members.filter(~unchanged)
 
-    known = before.group_by("old_address")
-    known = known.agg(
+    known = before.group_by("old_address").agg(
         seen=nw.col("old").min(), also=nw.col("old").max(), since=nw.col("first_run").min()
     )
     known = known.filter(nw.col("seen") == nw.col("also")).rename({"old_address": "address"})
@@ -83,7 +82,7 @@ def _parts(run: Run, members: Frame, before: Frame) -> Frame:
     )
     edited = changed.join(known, on="address", how="anti").filter(~nw.col("old").is_null())
     edited = run.scores.afresh(edited.rename({"old_address": "address_1", "address": "address_2"}))
-    edited = edited.filter(nw.col("decision") == "match").with_columns(records=1)
+    edited = edited.filter(nw.col("decision") == "match").with_columns(records=nw.lit(1))
 
     columns = ["old", "first_run", "root", "rank", "records"]
     claims = union(frame.select(columns) for frame in (stayed, returned, edited))

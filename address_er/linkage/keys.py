@@ -20,7 +20,7 @@ VERSION = 1
 KINDS = 4
 SAME_TEXT, SAME_UNIT, SAME_PARTS = range(3)
 
-# A slip later in a word leaves its stem alone, and an earlier one leaves the keys without a street.
+# A slip or a space in a long name leaves alone either its first letters or its last.
 STEM_LETTERS = 4
 # So that a list of fifty numbers or names costs no more than an address.
 MAX_NUMBERS = 4
@@ -77,6 +77,10 @@ def _building_keys(roles: Roles, unit: Parts) -> Iterator[tuple[int, Parts]]:
     on_street = Parts(houses.address[first >= 0], _mixed(number, stem[first])[first >= 0])
     yield SAME_PARTS, on_street
     yield SAME_PARTS, Parts(houses.address[is_name], _mixed(number, stem[second])[is_name])
+    # The word before the street's type, even one that could be a type itself: Oak Park Avenue.
+    last = np.where(roles.name[tokens.following[first]], tokens.following[first], first)
+    ending = _mixed(number, _stems(tokens, -STEM_LETTERS, None)[last])
+    yield SAME_PARTS, Parts(on_street.address, ending[first >= 0])
     yield SAME_PARTS, on_street.paired(places)
     yield SAME_PARTS, houses.paired(places)
     yield SAME_UNIT, on_street.paired(unit)
@@ -158,8 +162,8 @@ def _parts(roles: Roles, among: Bools, values: Hashes, most: int) -> Parts:
     return Parts(roles.tokens.address[at], values[at])
 
 
-def _stems(tokens: Tokens) -> Hashes:
-    stems = pc.utf8_slice_codeunits(tokens.words.canonical, 0, STEM_LETTERS)
+def _stems(tokens: Tokens, start: int = 0, stop: int | None = STEM_LETTERS) -> Hashes:
+    stems = pc.utf8_slice_codeunits(tokens.words.canonical, start, stop)
     return scramble(hash_words(stems).value)[tokens.word]
 
 

@@ -1,4 +1,4 @@
-"""One run of `link` or `dedupe`, from its inputs to its result. A first run has nothing to reuse."""
+"""One run of `link` or `dedupe`, from inputs to result. A first run has nothing to reuse."""
 
 import hashlib
 import json
@@ -102,7 +102,9 @@ class _Job:
             return Finished(stamp.counts, self._stored_table)
         ordered = main.sort("row").select(self.columns)
         self.to.write_file(self.engine, ordered, self.names)
-        return Finished(stamp.counts, partial(self._dataframe, ordered))
+        return Finished(
+            stamp.counts, partial(as_dataframe, self.engine, ordered, self.names, self.like)
+        )
 
     def _work_out(
         self, stamp: Stamp, verdicts: Verdicts | None
@@ -127,7 +129,8 @@ class _Job:
         main = engine.materialise(main)
         counts = count_decisions(main, changed_rows=nw.col(CHANGED) == stamp.run)
         counts |= {"pairs_scored": scores.scored, **outcome.counts, "run": stamp.run}
-        counts |= {"reference_rows": table.count for table in self.tables[1:]}
+        if self.command == "link":
+            counts["reference_rows"] = self.tables[1].count
         tables = {"texts": texts, "pairs": scores.table()}
         tables |= {"verdicts": verdicts.table} if verdicts else {}
         tables |= {} if outcome.history is None else {"history": outcome.history}
@@ -180,7 +183,5 @@ class _Job:
         assert self.store and self.store.main
         main = changes.read_previous(self.store.main, self.ours).with_columns(key=as_text("id"))
         rows = self.tables[0].frame.select("row", key=as_text("id"))
-        return self._dataframe(main.join(rows, on="key").sort("row").select(self.columns))
-
-    def _dataframe(self, main: Frame) -> Any:
-        return as_dataframe(self.engine, main, self.names, self.like)
+        ordered = main.join(rows, on="key").sort("row").select(self.columns)
+        return as_dataframe(self.engine, ordered, self.names, self.like, self.store.main)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike, fspath
-from typing import TypeVar
+from typing import Any
 
 import narwhals as nw
 
@@ -12,8 +12,6 @@ from address_er.engine.columns import Columns, choose_columns
 from address_er.engine.protocol import Engine, Frame, Source, collect
 from address_er.errors import InputError
 from address_er.linkage.frames import as_text
-
-Result = TypeVar("Result")
 
 MAX_IDS_QUOTED = 10
 MAX_ID_LENGTH_QUOTED = 40
@@ -64,7 +62,7 @@ def read_records(engine: Engine, table: Table, encoding: str | None) -> Records:
     return Records(frame, source, columns, total["rows"])
 
 
-def all_or_faults(steps: Iterable[Callable[[], Result]]) -> list[Result]:
+def all_or_faults(steps: Iterable[Callable[[], Any]]) -> list[Any]:
     """Take every step, so that one error can name the faults of them all."""
     results, faults = [], []
     for step in steps:

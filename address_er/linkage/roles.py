@@ -52,6 +52,15 @@ class Roles:
         return self.tokens.has(traits.NUMBER)
 
     @cached_property
+    def route(self) -> Bools:
+        """The 71 of Highway 71, which names the road under any of its spellings."""
+        tokens = self.tokens
+        numbered = self.so_far(self.number) > 1
+        return (
+            self.number & numbered & self.after(tokens.has(_GROUPS["highway"]) & tokens.continues)
+        )
+
+    @cached_property
     def unit(self) -> Bools:
         """The 5 of Suite 5, #5, 5th Floor and 5/27."""
         tokens = self.tokens
@@ -66,7 +75,8 @@ class Roles:
         leading = self.number & (tokens.position == 0) & (slashed | (far & (tokens.value > 99)))
         found = named | floor | leading
         letter = tokens.has(traits.LETTERS[0]) | self.number
-        return found | (self.after(named) & letter & tokens.has(traits.GLUED) & ~self.leads_street)
+        glued = self.after(named) & letter & tokens.has(traits.GLUED)
+        return np.asarray(found | (glued & ~self.leads_street))
 
     @cached_property
     def unit_word(self) -> Bools:
@@ -110,7 +120,7 @@ class Roles:
         tokens = self.tokens
         outward = self.before(tokens.has(traits.INWARD))
         coded = tokens.has(traits.CODE | traits.OUTWARD) & ~outward & ~self.last
-        numbers = (self.number | coded) & ~self.postcode
+        numbers = (self.number | coded) & ~self.postcode & ~self.route
         plain = numbers & ~self.unit
         return np.where(tokens.count(plain)[tokens.address] > 0, plain, numbers)
 
@@ -122,7 +132,9 @@ class Roles:
         # North Street and E Street have no other name.
         named = self.before(tokens.has(_GROUPS["street"])) & self.after(self.number)
         filler = (tokens.has(_FILLER) & ~named) | self.unit | self.unit_word | letter
-        return tokens.has(traits.WORD | traits.ORDINAL) & ~filler
+        road = tokens.has(_GROUPS["highway"])
+        filler |= road & (self.before(self.route) | self.before(road & self.before(self.route)))
+        return (tokens.has(traits.WORD | traits.ORDINAL) & ~filler) | (self.route & ~self.postcode)
 
     @cached_property
     def name(self) -> Bools:
@@ -139,4 +151,4 @@ class Roles:
         local = could & (~wide | tokens.has(traits.CITY))
         known = local & tokens.has(traits.PLACE)
         final = local & (self.to_come(local) == 0) & ~tokens.has(traits.PLACE_CONTINUED)
-        return (known & (self.to_come(known) < 2)) | final
+        return np.asarray((known & (self.to_come(known) < 2)) | final)

@@ -28,17 +28,15 @@ class SingleTable:
     def deliver(
         self, frame: Frame, names: Sequence[str], counts: dict[str, Any], model: str = ""
     ) -> Finished:
+        written = None
         if self.to.delta:
             stamp = Stamp(self._command, model=model, counts=counts)
             written = self.engine.commit(frame, names, self.to.delta, str(stamp), self.earlier)
             self.engine.sweep()
-            columns = dict(zip(frame.columns, names, strict=True))
-            return Finished(counts, lambda: self._dataframe(written.read(columns), names))
         self.to.write_file(self.engine, frame, names)
-        return Finished(counts, partial(self._dataframe, frame, names))
-
-    def _dataframe(self, frame: Frame, names: Sequence[str]) -> Any:
-        return as_dataframe(self.engine, frame, names, self._like)
+        return Finished(
+            counts, partial(as_dataframe, self.engine, frame, names, self._like, written)
+        )
 
 
 @contextmanager

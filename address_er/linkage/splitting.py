@@ -94,8 +94,9 @@ def _refuse_conflicts(
             conflicts[pair.site].add(pair.other_site)
             conflicts[pair.other_site].add(pair.site)
     for root in {groups.root(node) for node in site}:
-        for mark in groups.marks[root] & conflicts.keys():
-            groups.refuses[root] |= conflicts[mark]
+        for mark in groups.marks[root]:
+            if isinstance(mark, int):
+                groups.refuses[root].update(conflicts.get(mark, ()))
     return conflicts
 
 

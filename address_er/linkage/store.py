@@ -9,14 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 import narwhals as nw
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from address_er.engine.embedded import open_delta
 from address_er.engine.locations import member
 from address_er.engine.protocol import Engine, Frame, Source, collect
-from address_er.errors import ConflictError, InputError
-from address_er.linkage.stamp import Stamp, check_free_folder, claim, parse_stamp, stamp_of
+from address_er.errors import ConflictError
+from address_er.linkage.stamp import Stamp, check_free_folder, claim, stamp_of
 
 MAIN = {"link": "matches", "dedupe": "buildings"}
 # What these hold is true of its text and model whichever run wrote it.
@@ -35,7 +32,7 @@ class Store:
         self._out = out
         self._command = command
         self.main = claim(engine, member(out, MAIN[command]), command)
-        self.last = self.main and stamp_of(self.main)
+        self.last = stamp_of(self.main) if self.main else None
         found = {name: claim(engine, member(out, name), command) for name in SIDE_TABLES}
         self._tables = {name: table for name, table in found.items() if table}
         if not self._tables and not self.main:
@@ -108,16 +105,3 @@ class Store:
                 winners = self.read(name)
                 frame = table.whole().head(0) if winners is None else winners
                 self._engine.commit(frame, frame.columns, table.name, str(self.last), table)
-
-
-def finished_runs(out: str) -> pa.Table:
-    """The rows of ``OUT/runs`` that count, oldest first."""
-    runs = open_delta(member(out, "runs"))
-    if runs is None or runs.stamp is None:
-        raise InputError(f"{out} is not a Delta result of link or dedupe.")
-    stamp = parse_stamp(runs.stamp, out)
-    main = open_delta(member(out, MAIN[stamp.command]))
-    table = runs.scan(list(runs.columns)).read_all().sort_by("run")
-    if main and main.stamp and parse_stamp(main.stamp, out).token == stamp.token:
-        return table
-    return table.filter(pc.field("run") < stamp.run)

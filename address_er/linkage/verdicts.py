@@ -30,9 +30,11 @@ def gather_verdicts(
     engine: Engine, tables: list[Records], given: pa.Table | None, stored: Frame | None
 ) -> Verdicts | None:
     """The verdicts that still apply. One that is given now replaces a stored one on its pair."""
-    sources = [] if stored is None else [stored.select(SETTLED.names).with_columns(is_given=0)]
+    sources = (
+        [] if stored is None else [stored.select(SETTLED.names).with_columns(is_given=nw.lit(0))]
+    )
     if given is not None:
-        sources.append(engine.lift(given).with_columns(is_given=1))
+        sources.append(engine.lift(given).with_columns(is_given=nw.lit(1)))
     if not sources:
         return None
     found = _located(_located(union(sources), tables[0], "1"), tables[-1], "2")
