@@ -19,6 +19,7 @@ from address_er.text.normalise import (
     words,
 )
 from address_er.text.segment_places import take_places
+from address_er.text.tokens import MAX_CHARACTERS
 
 # Address keeps what no other field claims. Street is a second street, after the first's name.
 FIELDS = (
@@ -38,6 +39,8 @@ FIELDS = (
     "Country",
 )
 SEGMENTS = pa.struct([(field, pa.string()) for field in FIELDS])
+# As columns beside a user's own, which are often called Address or City too.
+COLUMNS = pa.schema([(f"parsed_{field}", pa.string()) for field in FIELDS])
 
 # The other letters are n for a number, o an ordinal, l a lone letter or a code, and w a word.
 GROUP_LETTERS = {
@@ -92,9 +95,17 @@ def segment(address: str) -> dict[str, str]:
 
 
 def segment_arrow(addresses: pa.Array) -> pa.StructArray:
-    """A column of the 14 fields. A field that an address lacks is null, as is a null address."""
-    rows = [None if text is None else segment(text) for text in addresses.to_pylist()]
+    """A column of the 14 fields, null for an address that is null or too long to be one."""
+    rows = [
+        None if text is None or len(text) > MAX_CHARACTERS else segment(text)
+        for text in addresses.to_pylist()
+    ]
     return pa.array(rows, SEGMENTS)
+
+
+def segment_columns(addresses: pa.Array) -> pa.RecordBatch:
+    """The same as 14 columns, for files that cannot nest them."""
+    return pa.record_batch(segment_arrow(addresses).flatten(), schema=COLUMNS)
 
 
 @lru_cache(WORDS_REMEMBERED)

@@ -1,0 +1,1 @@
+"""Measuring methods on labelled pairs, and showing how a run went."""
