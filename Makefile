@@ -11,7 +11,7 @@ FULL := $(VENV)/.full
 # uv is many times quicker. pip is for where a mirror is known only to pip's settings.
 editable = $(BIN)/uv pip install --quiet --python $(BIN)/python -e '$(1)' || $(BIN)/pip install -e '$(1)'
 
-.PHONY: help demo java install test lint model
+.PHONY: help demo java install test lint model paper bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -38,6 +38,12 @@ lint: $(FULL) ## Check the style of all code, and the types of the source
 
 model: install ## Train the shipped model again
 	$(BIN)/python -m address_er.model.rebuild
+
+paper: $(FULL) ## Reproduce the paper's results, or resume (options: make paper ARGS=--help)
+	$(BIN)/python benchmarks/paper.py $(ARGS)
+
+bench: install ## Time every feature through each interface (options: make bench ARGS=--help)
+	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "address-er needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'

@@ -12,8 +12,10 @@ DEV = [
     "mypy",
     "nbclient",
     "playwright",
+    "psutil",
     "pytest",
     "ruff",
+    "types-psutil",
     "types-tqdm",
     "zipcodes",
 ]

@@ -23,3 +23,7 @@ class ConflictError(AddressErError):
             f"Another run wrote {self.args[0]} while this one was working, so this one stopped. "
             "The result is the other run's. Run again if your input is the newer."
         )
+
+
+class DivergedError(AddressErError):
+    """A training run's loss grew without bound, and it wrote no model."""

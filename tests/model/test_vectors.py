@@ -4,7 +4,7 @@ import huggingface_hub
 import pytest
 
 from address_er.errors import InputError
-from address_er.model.vectors import load_vectors
+from address_er.model.vectors import load_vectors, vectors_for
 
 TEXT = "the 0 0\nstreet 1 2\nStreet 9 9\nroad 3 4.5\n"
 
@@ -52,3 +52,12 @@ def test_a_bad_file_is_refused_with_its_fault(tmp_path, text, fault):
         (tmp_path / "vectors.txt").write_text(text)
     with pytest.raises(InputError, match=fault):
         load_vectors(str(tmp_path / "vectors.txt"), ["street", "road"])
+
+
+def test_each_missing_word_gets_a_vector_of_its_own_whatever_stands_beside_it(archive):
+    few, more = (
+        dict(zip(*vectors_for(archive, words), strict=True))
+        for words in (["road", "40123"], ["40124", "road", "40123"])
+    )
+    assert more["road"].tolist() == [3, 4.5]
+    assert few["40123"].tolist() == more["40123"].tolist() != more["40124"].tolist()
