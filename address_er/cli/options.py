@@ -111,6 +111,7 @@ def add_result(parser: ArgumentParser) -> None:
     for option, default in (("--left", "address_1"), ("--right", "address_2")):
         parser.add_argument(option, metavar="COL", help=f"as given to score (default: {default})")
     add_engine(parser)
+    add_encoding(parser)
     add_json(parser)
 
 

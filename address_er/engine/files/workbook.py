@@ -116,7 +116,7 @@ def _shown(cell: Any) -> str:
         return ""
     if isinstance(value, str):
         # A workbook spells a control character as _x000D_.
-        return re.sub("_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), value)
+        return re.sub("_x(00[01][0-9A-F]|005F|FFF[EF])_", lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     if cell.data_type != "n" or not float(value).is_integer():
