@@ -9,7 +9,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 BASE := $(VENV)/.base
 FULL := $(VENV)/.full
 # uv is many times quicker. pip is for where a mirror is known only to pip's settings.
-editable = $(BIN)/uv pip install --quiet --python $(BIN)/python -e '$(1)' || $(BIN)/pip install -e '$(1)'
+editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -e '$(1)' || $(BIN)/pip install -e '$(1)'
 
 .PHONY: help demo java install test lint model paper bench
 

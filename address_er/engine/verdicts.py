@@ -22,7 +22,10 @@ def read_verdicts(path: files.Name, encoding: str | None = None) -> pa.Table:
     said = defaultdict(set)
     for row in table.to_pylist():
         if None in row.values():
-            raise InputError(f"{path} has a verdict on a row that lacks an id or an address.")
+            raise InputError(
+                f"{path} has a verdict on a row that lacks an id or an address. "
+                "Put back the cells that 'address-er review' wrote, or delete the row."
+            )
         said[row["id_1"], row["id_2"], row["address_1"], row["address_2"]].add(row["verdict"])
     if torn := [f"{pair[0]!r} and {pair[1]!r}" for pair in said if len(said[pair]) > 1]:
         raise InputError(

@@ -8,8 +8,9 @@ import pyarrow as pa
 from address_er.engine.columns import choose_pair, find_column
 from address_er.engine.files import DELIMITED, delimited, is_file, is_file_out
 from address_er.engine.locations import member
-from address_er.engine.protocol import Engine, Frame, Source
+from address_er.engine.protocol import Engine, Frame, Source, count
 from address_er.errors import InputError
+from address_er.linkage.destination import DECISIONS
 from address_er.linkage.frames import as_text, descending, top
 from address_er.linkage.stamp import stamp_of
 from address_er.linkage.store import MAIN, Store
@@ -97,7 +98,7 @@ def open_result(
     if wanted is None:
         raise InputError(f"{location} is not a result. Give the --out of link, dedupe or score.")
     if command == "score":
-        first, second = choose_pair(table.columns, location, left=left, right=right)
+        first, second = _scored_pair(table, left, right)
         rows = table.read({"address_1": first, "address_2": second, **wanted}, "row")
         rows = engine.number(rows, "row", "id_1").with_columns(id_2=nw.col("id_1"))
     else:
@@ -107,6 +108,12 @@ def open_result(
         probability=_probability("probability"),
         decision=as_text("decision").str.strip_chars().str.to_lowercase(),
     )
+    is_known = nw.col("decision").fill_null("").is_in(DECISIONS)
+    if not table.stamp and (edited := count(rows.filter(~is_known))):
+        raise InputError(
+            f"{location} has been edited: in {edited:,} of its rows the decision is not one of "
+            f"{', '.join(DECISIONS)}. Put them back, or run {command} again."
+        )
     return Result(location, command, rows, engine, runs)
 
 
@@ -131,6 +138,13 @@ def _command(table: Source) -> str:
         if (found := _found(table, layout))
     }
     return min(ends, key=ends.__getitem__, default="score")
+
+
+def _scored_pair(table: Source, left: str | None, right: str | None) -> tuple[str, str]:
+    try:
+        return choose_pair(table.columns, table.name, left=left, right=right)
+    except InputError as fault:
+        raise InputError(f"{fault} A result of link or dedupe needs all of its columns.") from None
 
 
 def _found(table: Source, layout: dict[str, str]) -> dict[str, str] | None:

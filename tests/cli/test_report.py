@@ -115,6 +115,8 @@ def test_only_an_earlier_report_is_overwritten(desk):
 
 def test_a_table_that_is_no_result_is_refused(desk):
     assert "is not a result" in desk.refusal("report", "customers.csv")
+    desk.write("edited.csv", HEADER, *LINKS, ["Total", "6", "", "", "", "", ""])
+    assert "in 1 of its rows the decision" in desk.refusal("report", "edited.csv")
 
 
 @pytest.mark.parametrize(

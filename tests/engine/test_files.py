@@ -83,9 +83,12 @@ def test_an_accent_far_down_a_windows_file_is_read(tmp_path):
     assert read(tmp_path, content.encode("cp1252"))[-1]["address"] == "3 Rue Général"
 
 
-def test_another_encoding_can_be_named(tmp_path):
-    content = "id,address\n1,ul. Łąkowa 5\n".encode("cp1250")
-    assert read(tmp_path, content, encoding="cp1250") == [{"id": "1", "address": "ul. Łąkowa 5"}]
+@pytest.mark.parametrize(
+    ("saved", "named"), [("cp1250", "cp1250"), ("utf-16-le", "utf-16-le"), ("utf-8", "cp1250")]
+)
+def test_another_encoding_can_be_named_without_spoiling_a_utf_8_file(tmp_path, saved, named):
+    content = "id,address\n1,ul. Łąkowa 5\n".encode(saved)
+    assert read(tmp_path, content, encoding=named) == [{"id": "1", "address": "ul. Łąkowa 5"}]
 
 
 def test_a_typed_list_under_one_heading_needs_no_quotes(tmp_path):
@@ -143,7 +146,7 @@ def test_a_malformed_row_after_the_first_batch_is_reported(tmp_path):
 )
 def test_a_file_that_is_not_what_it_is_called_is_refused(tmp_path, name, encoding, cause):
     with pytest.raises(InputError, match=cause):
-        read(tmp_path, as_csv(), name, encoding)
+        read(tmp_path, as_csv().encode("cp1252"), name, encoding)
 
 
 def test_a_file_too_large_to_detect_needs_its_encoding_named(tmp_path, monkeypatch):

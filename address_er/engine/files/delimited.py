@@ -26,7 +26,7 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 def read(path: Path, encoding: str | None) -> pa.RecordBatchReader:
-    encoding = encoding or text.encoding_of(path)
+    encoding = text.encoding_of(path, encoding)
     separator = _separator(list(islice(text.lines(path, encoding), rows.MAX_ROWS_ABOVE_HEADER)))
     header, body = rows.split_header(_rows(path, encoding, separator), str(path))
     if len(header) == 1 and rows.header_likeness(header):

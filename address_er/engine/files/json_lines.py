@@ -21,7 +21,7 @@ _ARROW_TYPES = {
 
 def read(path: Path, encoding: str | None) -> pa.RecordBatchReader:
     """A key whose values differ in type is text, and so is one whose text looks like a date."""
-    encoding = encoding or text.encoding_of(path)
+    encoding = text.encoding_of(path, encoding)
     kinds: dict[str, set[type]] = {}
     for record in _records(path, encoding):
         for key, value in record.items():
