@@ -33,10 +33,10 @@ IN_DOUBT = {
     "postcode_differs": "z",
     "same_street_and_postcode": "sz",
     "same_postcode": "z",
+    "same_corner": "s",
     "occupier_differs": "h",
     "letter_differs": "n",
     "street_type_differs": "t",
-    "unit_or_building": "nu",
 }
 AGAINST_A_MATCH = {
     "place_uncertain": "pz",

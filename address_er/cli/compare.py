@@ -1,12 +1,12 @@
 """``address-er compare``: the verdict for one pair, with the words that decided it."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from address_er.cli import options
+from address_er.cli.imports import do_without_pandas
 
 if TYPE_CHECKING:
     from address_er.model.explanation import Part
@@ -15,14 +15,6 @@ EXAMPLES = """\
 address-er compare "12 Oak St, Leeds" "Flat 2, 12 Oak Street, Leeds LS1 4AB"
 address-er compare "Flat 1, 12 Oak St" "Flat 2, 12 Oak St" --level unit --json
 """
-
-
-class _WithoutPandas:
-    """For a process that only compares: pyarrow would double its time by importing pandas."""
-
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,8 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if sys.argv[1:2] == ["compare"]:
-        sys.meta_path.insert(0, _WithoutPandas())
+    do_without_pandas("compare")
     from address_er.model.explanation import explain
     from address_er.model.matcher import Matcher
 

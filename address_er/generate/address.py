@@ -23,7 +23,7 @@ class Town(NamedTuple):
 
 class Number(NamedTuple):
     low: int
-    high: int = 0  # the end of a range
+    high: int = 0  # the end of a range; `low` again in 6-6A
     suffix: str = ""  # a letter or a fraction
     prefix: str = ""  # the block of 41-27, the first half of N84 W16220, or Lot
 
@@ -53,6 +53,7 @@ class Address:
     number: Number | None = None
     street: Street | None = None
     via: Street | None = None  # the road that a parade or a shopping centre stands on
+    corner: bool = False  # it has no number, and stands where `street` meets `via`
     box: Box | None = None
     house: str = ""  # the name of a house or block
     host: str = ""  # an institution that gives the building its name

@@ -3,7 +3,8 @@
 from address_er.generate import names
 from address_er.generate.address import Address, Box, Number, Street, Town
 from address_er.generate.names import WORDS, Dice
-from address_er.generate.towns import full_postcode
+from address_er.generate.towns import any_town, full_postcode, hyphenating_postcodes
+from address_er.text.vocabulary import spell
 
 CARDINAL = ("North", "South", "East", "West")
 QUADRANTS = ("Northeast", "Northwest", "Southeast", "Southwest")
@@ -14,7 +15,7 @@ HIGHWAYS = {
 }
 _TYPES = {"US": "US", "GB": "GB", "IE": "GB", "AU": "AU", "NZ": "AU", "CA": "CA"}
 # The share of buildings that have a name and no number.
-_NUMBERLESS = {"US": 0.025, "CA": 0.025, "GB": 0.27, "IE": 0.3, "AU": 0.05, "NZ": 0.04}
+_NUMBERLESS = {"US": 0.035, "CA": 0.035, "GB": 0.27, "IE": 0.3, "AU": 0.08, "NZ": 0.06}
 
 
 def building(dice: Dice, town: Town) -> Address:
@@ -30,20 +31,25 @@ def building(dice: Dice, town: Town) -> Address:
 
     address.street = street(dice, country)
     if address.street.kind == "site" or (british and dice.chance(0.04)):
-        address.via = named_street(dice, country)
+        address.via = (street if british and dice.chance(0.3) else named_street)(dice, country)
     if dice.chance(_NUMBERLESS[country] + 0.3 * (address.street.kind == "site")):
-        if dice.chance(0.38):
+        if dice.chance(0.38 if british else 0.2):
             address.house = names.house(dice)
         else:
             address.host = names.occupier(dice, surroundings(address))
         if dice.chance(0.35 if country == "IE" else 0.04):
             address.street = address.via = None
+        elif address.street.kind != "site" and dice.chance(0.02 if british else 0.3):
+            address.via, address.corner = named_street(dice, country), True
     else:
         address.number = number(dice, town, address.street)
         if dice.chance(0.1 if british else 0.025):
             address.house = names.house(dice)
         if dice.chance(0.3 if british else 0.08):
             address.host = names.occupier(dice, surroundings(address))
+        elif country != "GB" and dice.chance(0.1 if country in ("AU", "NZ") else 0.02):
+            name = dice.pick((town.name, names.proper_name(dice)))
+            address.host = f"{name} {dice.pick(WORDS['site'])}"
         if not british and dice.chance(0.03):
             address.box = Box(dice.up_to(9999))
     return address
@@ -74,12 +80,21 @@ def named_street(dice: Dice, country: str) -> Street:
     roll = dice.random()
     american = country in ("US", "CA")
     if roll < (0.02 if american else 0.07):
-        return Street(dice.pick(WORDS["whole_street"]))
+        name = dice.pick(WORDS["whole_street"])
+        typed = american and " " not in name and dice.chance(0.6)
+        return Street(name, street_type(dice, country) * typed)
     if roll < (0.03 if american else 0.1):
         return Street(names.compound(dice))
     name = names.proper_name(dice)
     if american and roll > 0.9:
         name = dice.pick(WORDS[dice.pick(("spanish", "honoured", "state", "state"))])
+    elif roll > 0.87:
+        name = any_town(dice, country).name
+    elif 0.5 < roll < 0.515:
+        name = f"{dice.pick(CARDINAL)} {dice.pick(WORDS['after_direction'])}"
+    elif 0.6 < roll < 0.61:
+        count = spell(dice.between(2, 12), as_ordinal=False)[0].title()
+        name = f"{count} {dice.pick(('Mile', 'Oaks', 'Sisters', 'Acres', names.proper_word(dice)))}"
     return Street(name, street_type(dice, country))
 
 
@@ -132,6 +147,10 @@ def number(dice: Dice, town: Town, on: Street) -> Number:
     else:
         low = dice.between(1, dice.pick((9, 20, 50, 99, 99, 250, 400, 1200)))
 
+    if town.postcode in hyphenating_postcodes() and dice.chance(
+        0.9 if town.region == "NY" else 0.5
+    ):
+        return Number(dice.between(1, 99), prefix=f"{dice.between(1, dice.pick((60, 110, 260)))}-")
     roll = dice.random()
     if roll < (0.07 if american else 0.13):
         step = dice.pick((2, 2, 2, 4, 4, 6, 8, 10, 12, 20, 2 * dice.up_to(45)))
@@ -140,8 +159,6 @@ def number(dice: Dice, town: Town, on: Street) -> Number:
         return Number(low, suffix=dice.pick("AAAABBCD"))
     if roll < 0.1 and american:
         return Number(low, suffix="1/2")
-    if town.country == "US" and roll > (0.6 if town.region in ("NY", "HI") else 0.995):
-        return Number(dice.between(1, 99), prefix=f"{dice.between(1, 220)}-")
     if town.region == "WI" and roll > 0.7:
         prefix = f"{dice.pick('NS')}{dice.between(10, 140)} W"
         return Number(dice.between(1000, 39000), prefix=prefix)

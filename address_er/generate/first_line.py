@@ -6,6 +6,7 @@ from address_er.generate import spelling
 from address_er.generate.address import Address, Box, Number, Street
 from address_er.generate.names import WORDS, Dice
 from address_er.policy import UNKNOWN_ROLE
+from address_er.text.ranges import WIDEST_LISTED
 from address_er.text.vocabulary import ordinal, spell
 
 # Words with their role. The words of one part have no comma between them.
@@ -30,9 +31,14 @@ _UNITS = {
         *("Building ", "Space ", "Suite #", "Apartment #", "Lot ", "Number ", "Department "),
     ),
     "GB": ("Flat ", "Flat ", "Flat ", "Unit ", "Unit ", "Apartment ", "Suite ", "Room ", "Block "),
-    "AU": ("Unit ", "Unit ", "U", "Shop ", "Suite ", "Flat ", "Apartment ", "Villa "),
+    "AU": ("Unit ", "Unit ", "U", "Shop ", "Suite ", "Flat ", "Apartment ", "Villa ", "Tenancy "),
 }
 _UNITS |= {"CA": _UNITS["US"], "IE": _UNITS["GB"], "NZ": _UNITS["AU"]}
+_FRENCH = {"Street": ("rue",), "Road": ("chemin", "ch."), "Avenue": ("avenue", "av.")}
+_FRENCH |= {"Boulevard": ("boulevard", "boul."), "North": ("Nord",), "South": ("Sud",)}
+_FRENCH |= {"West": ("Ouest",)}
+# How often 210-218 is written 210-18, which in Canada is flat 210 of number 18.
+_SHORT_RANGES = {"US": 0.45, "GB": 0.12, "AU": 0.04}
 _BOXES = ("PO Box", "PO Box", "P.O. Box", "P O Box", "Box", "POB", "Post Office Box", "PO Drawer")
 
 
@@ -61,11 +67,14 @@ def number(dice: Dice, written: Number, country: str) -> str:
         return f"{prefix[:-1]}{dice.pick(('-', '-', '-', '', ' '))}{low:02}"
     if prefix:
         return f"{prefix if prefix == 'Lot ' or dice.chance(0.5) else prefix.replace(' ', '')}{low}"
+    if high == low:
+        return f"{low}{dice.pick(('-', '-', '/', ' & ', ', '))}{low}{suffix}"
     if high:
         end = str(high)
-        if low > 99 and low // 100 == high // 100 and dice.chance(0.45 if country == "US" else 0.1):
+        if low > 99 and low // 100 == high // 100 and dice.chance(_SHORT_RANGES.get(country, 0)):
             end = end[-1:] if low // 10 == high // 10 and dice.chance(0.2) else end[-2:]
-        joins: tuple[str, ...] = ("-",) * 9 + (" - ", " - ", "/", " ", " to ", "- ", " -")
+        joins: tuple[str, ...] = ("-",) * 9 + (" - ", " - ", " ", " to ", "- ", " -")
+        joins += ("/",) if high - low <= WIDEST_LISTED else ()
         joins += ("/", "/", " & ", " and ", ", ") if high - low <= 4 else ()
         return f"{low}{'A' * dice.chance(0.015)}{dice.pick(joins)}{end}{'A' * dice.chance(0.02)}"
     if suffix == "1/2":
@@ -96,15 +105,19 @@ def street_name(dice: Dice, street: Street, region: str, habits: Habits) -> Part
         if street.kind == "site":
             kind = dice.pick(WORDS["site"]) if dice.chance(0.15) else kind
             part.append((spelling.name(dice, kind, 2 * shortens, 0), "t"))
+        elif region == "QC" and kind in _FRENCH and dice.chance(0.5):
+            part.insert(0, (dice.pick(_FRENCH[kind]), "t"))
         elif len(name) == 1 and kind == "Avenue" and name.isalpha():
             part.insert(0, (spelling.keyword(dice, kind, shortens), "t"))
-        elif kind and name[-1].islower() and dice.chance(0.012):
+        elif kind and name == street.name and name.isalpha() and dice.chance(0.008):
             part = [(name + kind.lower(), "s")]
         elif kind:
             part.append((spelling.keyword(dice, kind, shortens), "t"))
     if street.direction:
         direction = spelling.keyword(dice, street.direction, 0.45 + shortens / 2)
-        if len(direction) == 2:
+        if region == "QC" and street.direction in _FRENCH and dice.chance(0.3):
+            direction = dice.pick(_FRENCH[street.direction])
+        elif len(direction) == 2:
             direction = dice.pick((direction, direction, f"{'.'.join(direction)}.")).upper()
         if street.direction_last != dice.chance(0.25 * (street.kind == "highway") + 0.04):
             part.append((direction, "d"))
@@ -118,8 +131,7 @@ def street_name(dice: Dice, street: Street, region: str, habits: Habits) -> Part
 def _numbered(dice: Dice, value: int) -> str:
     roll = dice.random()
     if value < 100 and roll < (0.35 if value < 13 else 0.06):
-        word = dice.pick(("-", " ")).join(spell(value, as_ordinal=True)).title()
-        return spelling.mistype(dice, word) if dice.chance(0.03) and value < 21 else word
+        return dice.pick(("-", " ")).join(spell(value, as_ordinal=True)).title()
     if roll > 0.985:
         return f"{value}{dice.pick((' ' + ordinal(value)[-2:], 'th'))}"
     return str(value) if roll > 0.85 else ordinal(value)

@@ -37,6 +37,8 @@ AGREES = Finding(1, "")
 def judge(a: Address, b: Address) -> Judgement:
     place = _place(a, b)
     street = _street(a.street, b.street) if a.street and b.street else None
+    if a.corner and b.corner and a.street and a.via and b.street and b.via:
+        street = _corner((a.street, a.via), (b.street, b.via))
     premises = _premises(a, b, street)
     building = place if place.chance == 0 or place.chance < premises.chance else premises
     same_street = street.chance if street else 0.3
@@ -74,7 +76,7 @@ def _place(a: Address, b: Address) -> Finding:
         if not postcodes_differ:
             return AGREES
         if british and OSA.distance(a.postcode, b.postcode) > 1:
-            return Finding(0.25, "place_uncertain")
+            return Finding(0.03 if names_differ else 0.2, "place_uncertain")
         return Finding(0.8 if names_differ else 0.96, "postcode_differs")
     if distance < ADJOINING_KM:
         if not postcodes_differ:
@@ -96,10 +98,16 @@ def _street(a: Street, b: Street) -> Finding:
     if a.type and b.type and a.type != b.type:
         if a.kind == "grid":
             return Finding(0, "direction_differs")
-        return Finding(0.35, "street_type_differs")
+        # 46th Street and 46th Place are neighbours. Oak Avenue for Oak Street is as often a slip.
+        return Finding(0.25 if a.name.isdigit() else 0.58, "street_type_differs")
     if a.direction != b.direction:
-        return Finding(0.94, "direction_on_one_side")
+        return Finding(0.95, "direction_on_one_side")
     return AGREES
+
+
+def _corner(a: tuple[Street, Street], b: tuple[Street, Street]) -> Finding:
+    found = max(min(map(_street, a, order)) for order in (b, b[::-1]))
+    return Finding(0.8, "same_corner") if found.chance > 0.5 else found
 
 
 def _same_name(a: str, b: str) -> bool:
@@ -115,20 +123,35 @@ def _premises(a: Address, b: Address, street: Finding | None) -> Finding:
             street = Finding(0.02, street.reason)
         elif one_postcode:
             street = Finding(0.8, street.reason)
+        elif a.town.country == "GB":  # where Oak Close is often a turning off Oak Road
+            street = Finding(0.3, street.reason)
+    # A site and its road, which one of the two writers gave alone.
     shares_road = a.street and b.street and (a.via == b.street or b.via == a.street)
+    shares_road = shares_road and not (a.corner and a.via and b.via)
 
     if a.number and b.number and not shares_road:
         if street is None and not one_postcode:
             return Finding(0.2 if a.number == b.number else 0, "too_vague")
-        if street and street.chance == 0:
-            return street
         number = _number(a.number, b.number)
+        if street and street.chance == 0:
+            # A full postcode seldom covers both Denby Road and Denby High Road.
+            renamed = one_postcode and number.chance == 1 and _one_word_more(a.street, b.street)
+            return Finding(0.7, "same_postcode") if renamed else street
         return street if street and street.chance < number.chance else number
     if a.box and b.box:
         return Finding(1, "same_box") if a.box == b.box else Finding(0, "box_differs")
     if (a.box and not a.street) or (b.box and not b.street):
         return Finding(0.03, "box_differs")
-    return _unnumbered(a, b, AGREES if shares_road else street, one_postcode)
+    found = _unnumbered(a, b, AGREES if shares_road else street, one_postcode)
+    if a.number and b.number and found.reason != "same_name":  # one in a parade, one on its road
+        agree = _number(a.number, b.number).chance == 1
+        return found if agree else min(found, Finding(0.4, "number_differs"))
+    return found
+
+
+def _one_word_more(a: Street | None, b: Street | None) -> bool:
+    shorter, longer = sorted((street.name if street else "" for street in (a, b)), key=len)
+    return bool(shorter) and longer.startswith(f"{shorter} ")
 
 
 def _number(a: Number, b: Number) -> Finding:
@@ -162,7 +185,7 @@ def _unnumbered(a: Address, b: Address, street: Finding | None, one_postcode: bo
         if shared:
             return Finding(1, "same_name")
         if not same_street:
-            return Finding(0.62, "same_postcode")
+            return Finding(0.68, "same_postcode")
         if names_a and names_b:
             return Finding(0.72, "occupier_differs")
         return Finding(0.82, "same_street_and_postcode")
@@ -179,6 +202,10 @@ def _unnumbered(a: Address, b: Address, street: Finding | None, one_postcode: bo
         return Finding(0.75, "too_vague")
     if names_a and names_b and not shared:
         return Finding(0.05, "name_differs")
+    if street and street.reason == "same_corner":
+        return street
+    if same_street and both_postcodes and a.postcode == b.postcode and not (a.number or b.number):
+        return Finding(0.6, "too_vague")
     return Finding(0.2, "too_vague")
 
 

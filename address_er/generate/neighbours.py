@@ -28,11 +28,15 @@ def within_range(dice: Dice, b: Address) -> None:
     low, high = b.number.low, b.number.high
     if high:
         inner = dice.pick((low, low, high, low + 2 * dice.between(0, (high - low) // 2)))
-        b.number = Number(inner, inner + 2 * dice.up_to(5) if dice.chance(0.15) else 0)
+        end = dice.pick((inner + 2 * dice.up_to(5), high + 2 * dice.up_to(30), high, high - 2))
+        b.number = Number(inner, end if end > inner and dice.chance(0.3) else 0)
+    elif dice.chance(0.1):
+        b.number = Number(low, low, "A")
     else:
         start = low - dice.pick((0, 0, 2, 2 * dice.up_to(10)))
         start = start if start > 0 else low
-        b.number = Number(start, low + dice.pick((2, 2 * dice.up_to(20), 2 * (start == low))))
+        beyond = dice.pick((1, 2, 2, 2 * dice.up_to(20), 2 * (start == low), 2 * (start == low)))
+        b.number = Number(start, low + beyond)
 
 
 def other_letter(dice: Dice, b: Address) -> None:
@@ -66,10 +70,13 @@ def other_street(dice: Dice, b: Address) -> None:
     """The same number on another street of the town."""
     if b.street:
         fresh = buildings.street(dice, b.town.country)
-        if fresh.kind == b.street.kind == "named" and dice.chance(0.5):
-            fresh = b.street._replace(name=fresh.name)
-        b.street = fresh
-        b.via = b.via if fresh.kind == "site" else None
+        if {fresh.kind, b.street.kind} <= {"named", "numbered"} and dice.chance(0.6):
+            kind = b.street.type if fresh.type and dice.chance(0.7) else fresh.type
+            fresh = b.street._replace(name=fresh.name, kind=fresh.kind, type=kind)
+        if b.corner and dice.chance(0.5):
+            b.street, b.via = fresh, b.street
+        else:
+            b.street, b.via = fresh, b.via if fresh.kind == "site" or b.corner else None
     _move(dice, b, keeps_postcode=0.1 if b.town.country == "GB" else 0.4)
 
 
@@ -84,9 +91,20 @@ def similar_street(dice: Dice, b: Address) -> None:
     elif len(b.street.name) == 1:
         words = [dice.pick("ABCDEFGHJKLMNPSW")]
     elif roll < 0.2:
-        words.append(dice.pick(("Hill", "Park", "View", "Ridge", "Creek", "Lake", "Mill", "Farm")))
+        afters = (
+            "Hill",
+            "Park",
+            "View",
+            "Ridge",
+            "Creek",
+            "Lake",
+            "Center",
+            names.proper_word(dice),
+        )
+        words.append(dice.pick([word for word in afters if word != words[-1]]))
     elif roll < 0.3:
-        words.insert(0, dice.pick(("Old", "New", "Upper", "Lower", "Little", "Great", "Back")))
+        befores = ("Old", "New", "Upper", "Lower", "Little", "Great", "Back")
+        words.insert(0, dice.pick([word for word in befores if word != words[0]]))
     elif roll < 0.5 and len(words) > 1:
         words[-1] = names.proper_word(dice)
     else:
@@ -142,6 +160,8 @@ def other_town(dice: Dice, b: Address) -> None:
         town = b.town
         for _ in range(dice.up_to(8)):
             town = towns.next_to(dice, town)
+    if b.town.country == "GB" and dice.chance(0.25):
+        town = towns.in_same_area(dice, b.town)
     there = buildings.building(dice, town)
     b.town, b.town_name, b.locality = town, there.town_name, there.locality
     b.region, b.postcode = there.region, there.postcode
@@ -157,27 +177,40 @@ def other_street_and_number(dice: Dice, b: Address) -> None:
 
 def other_entrance(dice: Dice, b: Address) -> None:
     """A building on a corner or a large site, given by another of its streets."""
-    if b.via:
+    if b.corner:
+        b.street, b.via = b.via, b.street
+    elif b.via:
         b.street, b.via = b.via, None
         b.number = dice.pick((None, None, None, b.number, Number(dice.up_to(400))))
+    elif b.street and b.street.kind == "named" and b.town.country == "GB" and dice.chance(0.2):
+        extra = dice.pick(("High", "New", "Park", "Green", names.proper_word(dice)))
+        b.street = b.street._replace(name=f"{b.street.name} {extra}")
     elif b.street and b.town.country in ("GB", "IE"):
         b.street, b.number = buildings.named_street(dice, b.town.country), None
 
 
 CHANGES: tuple[Change, ...] = (
     *[same_building] * 44,
-    *[within_range] * 6,
+    *[within_range] * 8,
     *[other_entrance] * 3,
     *[other_letter] * 2,
     *[other_number] * 19,
-    *[other_street] * 6,
+    *[other_street] * 9,
     *[similar_street] * 7,
     *[other_direction] * 4,
     *[other_type] * 2,
-    *[swapped_numbers] * 4,
-    *[other_town] * 9,
+    *[swapped_numbers] * 5,
+    *[other_town] * 10,
     *[other_street_and_number] * 3,
 )
+_ELSEWHERE = (other_street, similar_street, other_direction, other_type, other_town)
+
+
+def apply(dice: Dice, change: Change, b: Address) -> None:
+    """Numbers vary as much on two streets as on one, or a range would hint at a match."""
+    if change in _ELSEWHERE and dice.chance(0.16):
+        dice.pick((*[within_range] * 4, other_letter))(dice, b)
+    change(dice, b)
 
 
 def _move(dice: Dice, b: Address, keeps_postcode: float) -> None:

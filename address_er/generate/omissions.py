@@ -45,7 +45,8 @@ def any_scope(dice: Dice, country: str) -> Scope:
 
 def move_in(dice: Dice, address: Address) -> None:
     """Give the address a flat or suite and a floor, or none."""
-    address.unit = buildings.unit(dice) if dice.chance(0.22) and address.street else ""
+    share = 0.45 if address.town.country in ("CA", "AU", "NZ") else 0.24
+    address.unit = buildings.unit(dice) if dice.chance(share) and address.street else ""
     address.floor = dice.up_to(30) - 1 if dice.chance(0.05) else None
 
 
@@ -58,7 +59,7 @@ def as_written(dice: Dice, building: Address, scope: Scope) -> Address:
 
 def _premises(dice: Dice, address: Address) -> None:
     british = address.town.country in ("GB", "IE")
-    if dice.chance(0.5):
+    if dice.chance(0.4):
         move_in(dice, address)
     if dice.chance(0.16 if british else 0.05):
         address.occupier = names.occupier(dice, buildings.surroundings(address))
@@ -70,7 +71,7 @@ def _premises(dice: Dice, address: Address) -> None:
     if address.street:
         address.house *= dice.chance(0.9)
         address.host *= dice.chance(0.6)
-    if address.via and dice.chance(0.45):
+    if address.via and dice.chance(0.05 if address.corner else 0.45):
         address.via = None
 
     street = address.street
@@ -92,11 +93,11 @@ def _place(dice: Dice, address: Address, scope: Scope) -> None:
     roll = dice.random()
     if roll < 0.1 and town.aliases:
         address.town_name = dice.pick(town.aliases)
-    elif roll < 0.16 and address.locality:
+    elif roll < 0.16 and address.locality and (scope.postcode or address.locality in town.aliases):
         address.town_name, address.locality = address.locality, ""
-    elif roll < 0.175:
+    elif 0.16 < roll < 0.175 and scope.postcode:
         address.town_name = names.locality(dice)
-    elif roll < 0.2 and town.country == "GB":
+    elif 0.175 < roll < 0.2 and town.country == "GB":
         address.locality, address.town_name = address.town_name, towns.next_to(dice, town).name
     if not (scope.town and dice.chance(0.5)):
         address.locality = ""

@@ -10,7 +10,7 @@ from address_er.generate.address import Address
 from address_er.generate.buildings import building
 from address_er.generate.judge import judge
 from address_er.generate.names import Dice
-from address_er.generate.neighbours import CHANGES, Change
+from address_er.generate.neighbours import CHANGES, Change, apply
 from address_er.generate.towns import any_town
 from address_er.generate.writing import write
 from address_er.policy import LEVELS
@@ -70,7 +70,7 @@ def _pair(dice: Dice) -> tuple[Any, ...]:
 def _changed(dice: Dice, first: Address, change: Change) -> Address | None:
     """The second building of a pair, unless it would belong to another split than the first."""
     second = first.copy()
-    change(dice, second)
+    apply(dice, change, second)
     return second if _split(second) == _split(first) else None
 
 

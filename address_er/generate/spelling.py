@@ -6,6 +6,8 @@ from functools import cache
 from address_er.generate.names import WORDS, Dice, well_known
 from address_er.text.vocabulary import DATA, REGION_GROUPS, read_groups
 
+# In the vocabulary beside their English forms, but no one's way to shorten those.
+_FRENCH = ("Rue", "Chemin", "Ch", "Nord", "Sud", "Ouest", "Sainte")
 _NEIGHBOURING_KEYS = "qwertyuiop asdfghjkl zxcvbnm"
 
 
@@ -16,7 +18,7 @@ def _short_forms() -> dict[str, list[str]]:
     for group, lines in groups.items():
         for line in lines if group not in (*REGION_GROUPS, "placeholder", "joining") else []:
             full, *short = (word.replace("_", " ").title() for word in line)
-            if short:
+            if short := [word for word in short if word not in _FRENCH]:
                 forms.setdefault(full, [short[0]] * 2 * len(short) + short)
     return forms
 
@@ -116,8 +118,9 @@ def _honoured(dice: Dice, text: str) -> str:
     """A street named after a person: in full, by initials, or by the surname alone."""
     words = text.split()
     initials = "".join(word[0] for word in words)
-    short = (initials, initials, words[-1], f"{' '.join(initials[:-1])} {words[-1]}")
-    written = dice.pick((text, text, text, text, f"{words[0]} {words[-1]}", *short))
+    short = (words[-1], f"{' '.join(initials[:-1])} {words[-1]}")
+    usual = initials if initials in ("MLK", "JFK", "LBJ", "FDR") else f"{words[0]} {words[-1]}"
+    written = dice.pick((*[text] * 8, usual, usual, *short))
     if words[-1] == "King":
         return f"{dice.pick(('', '', 'Dr ', 'Dr. '))}{written}{dice.pick(('', ' Jr', ' Jr.'))}"
     return written

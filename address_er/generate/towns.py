@@ -1,18 +1,23 @@
 """Real towns and their postcodes."""
 
+import re
 from functools import cache
+from itertools import compress
 from math import cos, hypot, radians
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from address_er.generate.address import Town
-from address_er.generate.names import FILES, Dice
+from address_er.generate.names import FILES, Dice, locality
+from address_er.text.gazetteer import hyphenates, to_points
 
 # How often each country is drawn.
-COUNTRIES = ("US",) * 21 + ("GB",) * 17 + ("CA",) * 4 + ("AU",) * 4 + ("NZ",) * 2 + ("IE",) * 2
+COUNTRIES = ("US",) * 20 + ("GB",) * 15 + ("CA",) * 6 + ("AU",) * 6 + ("NZ",) * 2 + ("IE",) * 2
 # Postcodes where fewer people live are drawn once, and the others this many times.
 URBAN_POPULATION, URBAN_WEIGHT = 50_000, 4
+# Few postcodes have hyphenated house numbers, but a network must see them often.
+HYPHENATING_WEIGHT = 40
 KM_PER_DEGREE = 111
 
 BRITISH_LETTERS = "ABDEFGHJLNPQRSTUWXYZ"
@@ -27,10 +32,18 @@ def all_towns() -> list[Town]:
 
 
 @cache
+def hyphenating_postcodes() -> frozenset[str]:
+    towns = all_towns()
+    found = hyphenates(to_points([town.lat for town in towns], [town.lon for town in towns]))
+    return frozenset(town.postcode for town in compress(towns, found))
+
+
+@cache
 def _by_country() -> dict[str, list[Town]]:
     towns: dict[str, list[Town]] = {}
     for town in all_towns():
         weight = URBAN_WEIGHT if town.population > URBAN_POPULATION else 1
+        weight = HYPHENATING_WEIGHT if town.postcode in hyphenating_postcodes() else weight
         towns.setdefault(town.country, []).extend([town] * weight)
     return towns
 
@@ -49,11 +62,23 @@ def any_town(dice: Dice, country: str = "") -> Town:
 
 def namesake(dice: Dice, town: Town) -> Town:
     """Another postcode of this town, or a town of the same name elsewhere."""
-    return dice.pick(_by_name()[town.name])
+    return dice.pick(_by_name().get(town.name, [town]))
 
 
 def next_to(dice: Dice, town: Town) -> Town:
     return all_towns()[dice.pick(town.near)]
+
+
+def in_same_area(dice: Dice, town: Town) -> Town:
+    """An invented British town, some way off, whose postcodes start with the same letters."""
+    area = re.sub(r"\d.*", "", town.postcode)
+    district = f"{area}{dice.up_to(30)}"
+    return town._replace(
+        name=locality(dice),
+        postcode=district if district != town.postcode else f"{area}31",
+        lat=town.lat + 15 / KM_PER_DEGREE,
+        aliases=[],
+    )
 
 
 def distance_km(a: Town, b: Town) -> float:

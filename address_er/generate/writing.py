@@ -75,7 +75,12 @@ def _premises(dice: Dice, address: Address, habits: Habits) -> list[Part]:
             line.append(line.pop(0))
     if address.street and country == "GB" and dice.chance(0.015):
         lines.append(first_line.street_name(dice, address.street, "", habits))
-    if address.via:
+    if address.via and address.corner:
+        lead = dice.pick(("Cnr", "Cnr", "Corner", "Corner of", "Cnr.", "", "", ""))
+        join = dice.pick(("&", "&", "and", "and", "at", "/"))
+        line[:0] = [(lead, "o")] if lead else []
+        line += [(join, "o"), *first_line.street_name(dice, address.via, "", habits)]
+    elif address.via:
         lines.append(first_line.street_name(dice, address.via, "", habits))
     if address.box:
         lines.insert(dice.chance(0.7) * len(lines), first_line.box(dice, address.box, country))
@@ -160,9 +165,33 @@ def _place(dice: Dice, address: Address, habits: Habits) -> list[Part]:
     if address.postcode:
         at = len(parts) - (bool(parts) and dice.chance(0.03))
         parts.insert(at, [(_postcode(dice, address), "z")])
+    if len(parts) > 1 and country == "US" and dice.chance(0.015):
+        parts.insert(1, [(f"{names.proper_word(dice)} {dice.pick(('County', 'Co', 'Twp'))}", "r")])
     if parts and dice.chance(0.07):
         parts.insert(len(parts) - dice.chance(0.2), [(dice.pick(_COUNTRIES[country]), "r")])
-    return parts
+    return parts + _leftovers(dice, address)
+
+
+def _leftovers(dice: Dice, address: Address) -> list[Part]:
+    """What an export leaves after an address: coordinates, a phone number, an empty cell."""
+    roll = dice.random()
+    if roll < 0.005:
+        lat, lon = (at + dice.random() / 50 for at in (address.town.lat, address.town.lon))
+        digits = dice.pick((4, 6, 6, 9))
+        return [[(f"({lat:.{digits}f}, {lon:.{digits}f})", "o")]]
+    if roll < 0.008:
+        area, exchange, line = (dice.between(200, 999) for _ in range(3))
+        return [
+            [
+                (
+                    dice.pick(("({}) {}-0{}", "{}-{}-0{}", "Tel 0{} {}{}")).format(
+                        area, exchange, line
+                    ),
+                    "o",
+                )
+            ]
+        ]
+    return [[(dice.pick(("NULL", "nan", "None", "N/A", "0")), "o")]] if roll < 0.013 else []
 
 
 def _region(dice: Dice, address: Address) -> str:
@@ -184,4 +213,6 @@ def _postcode(dice: Dice, address: Address) -> str:
         return postcode.replace(" ", "") if roll < 0.12 else postcode
     if address.town.country == "US" and roll < 0.2:
         return f"{postcode}{dice.pick(('-', '-', '-', '-', '', ' '))}{dice.between(1, 9999):04}"
+    if roll > 0.99:  # it has been through a column of floats
+        return f"{int(postcode)}.0" if postcode.isdigit() else postcode
     return postcode.lstrip("0") if roll > 0.75 and len(postcode) > 3 else postcode

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from address_er.generate.pairs import Plan
 from address_er.model.config import Training
-from address_er.model.matcher import Matcher
+from address_er.model.matcher import Matcher, Thresholds
 from address_er.model.sources import Pairs
 
 log = logging.getLogger(__name__)
@@ -44,25 +44,34 @@ def with_generated(pairs: Pairs, matcher: Matcher, seed: int) -> Pairs:
 
 
 def _rulings(own: pa.RecordBatch, matcher: Matcher) -> dict[str, bool]:
-    """The reasons that the user's labels settle one way, where the model decides otherwise."""
+    """The lines of the policy that the user's labels settle one way, and the model another."""
     scores = matcher.score_arrow(own["address_1"], own["address_2"])
     label = own["label"].to_numpy(zero_copy_only=False)
-    reasons, decisions = (scores[name].to_numpy(False) for name in ("reason", "decision"))
+    decisions = scores["decision"].to_numpy(zero_copy_only=False)
     rulings = {}
-    for reason in np.unique(reasons[decisions != "unusable"]):
-        labels, decided = label[reasons == reason], decisions[reasons == reason]
-        same = bool(labels.mean() > 0.5)
-        verdict = "match" if same else "different"
-        one_sided = len(labels) >= LABELS_TO_OVERRULE and (labels == same).mean() >= AGREEMENT
-        if one_sided and (decided != verdict).mean() > 0.5:
-            rulings[reason] = same
-            log.info("your labels make %s %s (%d labels)", reason, verdict, len(labels))
+    for lines in _lines(scores["reason"], scores["unit_probability"]):
+        names = lines.to_numpy(zero_copy_only=False)
+        for line in set(names[decisions != "unusable"]) - {None}:
+            labels, decided = label[names == line], decisions[names == line]
+            same = bool(labels.mean() > 0.5)
+            verdict = "match" if same else "different"
+            one_sided = len(labels) >= LABELS_TO_OVERRULE and (labels == same).mean() >= AGREEMENT
+            if one_sided and (decided != verdict).mean() > 0.5:
+                rulings[line] = same
+                log.info("your labels make %s %s (%d labels)", line, verdict, len(labels))
     return rulings
 
 
+def _lines(reason: pa.Array, units_agree: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The line of the policy that each pair is on, and a narrower one where its units differ."""
+    narrower = pc.binary_join_element_wise(reason, "another unit", " with ")
+    return reason, pc.if_else(pc.less(units_agree, Thresholds().different), narrower, None)
+
+
 def _ruled(batch: pa.RecordBatch, rulings: dict[str, bool]) -> pa.RecordBatch:
-    at = pc.index_in(batch["reason"], pa.array(rulings, pa.string()))
-    ruled = pa.array(rulings.values(), pa.bool_()).take(at)
+    known, verdicts = pa.array(rulings, pa.string()), pa.array(rulings.values(), pa.bool_())
+    lines = _lines(batch["reason"], batch["chance_unit"])
+    ruled = pc.coalesce(*(verdicts.take(pc.index_in(line, known)) for line in reversed(lines)))
     columns = dict(zip(batch.column_names, batch.columns, strict=True))
     label = pc.coalesce(ruled, batch["label"].cast(pa.bool_()))
     chance = pc.coalesce(ruled.cast(pa.float32()), batch["chance_building"])

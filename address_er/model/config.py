@@ -32,7 +32,7 @@ class Network:
     vectors: str = ""  # "glove" or a file of word vectors; empty to learn them from nothing
     train_vectors: bool = False
     dropout: float = 0.0
-    scout_hidden: int = 0  # the width of a second, narrow network that settles the easy pairs
+    scout_hidden: int = 0  # the width of a second, small network that settles the easy pairs
 
     def __post_init__(self) -> None:
         _require(self, characters=("none", "conv", "lstm"))

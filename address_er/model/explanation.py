@@ -9,7 +9,7 @@ from address_er.text.splitting import chunks
 # The order in which an envelope has them.
 _ORDER = "ouhndstbprz"
 _AGREEMENTS = (*FOR_A_MATCH, "same_street", "same_town", "same_postcode")
-_AGREEMENTS += ("same_street_and_postcode", "too_vague")
+_AGREEMENTS += ("same_street_and_postcode", "same_corner", "too_vague")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def explain(matcher: Matcher, first: str, second: str, verdict: Verdict) -> list
         return []
     tokens, groups = matcher.reader.read(as_text([first]), as_text([second]))
     group = next(groups)
-    likeliest = matcher.runtime.network(group.features, "roles")[0].argmax(axis=2)
+    likeliest = matcher.runtime.cpu.network(group.features, "roles")[0].argmax(axis=2)
 
     words: list[dict[str, list[str]]] = []
     meanings: list[dict[str, list[int]]] = []

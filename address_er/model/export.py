@@ -10,12 +10,13 @@ from torch import nn
 
 from address_er.model import folder
 from address_er.model.features import LETTERS_PER_WORD, RELATION_BYTES, TRAIT_BYTES, Features
+from address_er.model.network import OUTPUT_NAMES
 
 _OPSET = 17
 
 
 def network_files(model: nn.ModuleDict) -> dict[str, bytes]:
-    """ONNX to score with, and plain arrays to train on from."""
+    """ONNX to score with on a CPU, and plain arrays for torch."""
     weights = {name: weight.numpy() for name, weight in model.state_dict().items()}
     graphs = {f"{name}.onnx": _onnx(network.eval()) for name, network in model.items()}
     return graphs | {folder.WEIGHTS: folder.array_bytes(weights)}
@@ -25,7 +26,8 @@ def curves(history: list[dict[str, Any]]) -> bytes:
     """The learning curves, as a PNG."""
     figure = Figure(figsize=(11, 2.8), layout="constrained")
     epochs = [epoch["epoch"] for epoch in history]
-    for axes, metric in zip(figure.subplots(1, 4), history[0]["train"], strict=True):
+    metrics = ("loss", "accuracy", "precision", "recall")
+    for axes, metric in zip(figure.subplots(1, 4), metrics, strict=True):
         for split in ("train", "validation"):
             axes.plot(epochs, [epoch[split][metric] for epoch in history], ".-", label=split)
         axes.set(title=metric, xlabel="epoch")
@@ -41,7 +43,7 @@ def _onnx(network: nn.Module) -> bytes:
     sample = (
         torch.ones(pairs, 2, width, dtype=torch.int32),
         torch.ones(pairs, 2, width, LETTERS_PER_WORD, dtype=torch.uint8),
-        torch.ones(pairs, 2, width, TRAIT_BYTES + RELATION_BYTES, dtype=torch.uint8),
+        torch.ones(pairs, 2, width, 8 * (TRAIT_BYTES + RELATION_BYTES), dtype=torch.uint8),
         torch.ones(pairs, width, width, dtype=torch.uint8),
     )
     axes = {name: {0: "pairs", 2: "width"} for name in (*Features._fields, "roles")}
@@ -57,7 +59,7 @@ def _onnx(network: nn.Module) -> bytes:
             dynamo=False,
             opset_version=_OPSET,
             input_names=list(Features._fields),
-            output_names=["logits", "roles"],
+            output_names=list(OUTPUT_NAMES),
             dynamic_axes=axes,
         )
     return bytes(buffer.getvalue())

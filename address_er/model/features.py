@@ -41,6 +41,18 @@ class Features(NamedTuple):
     def take(self, pairs: Ints | slice) -> "Features":
         return Features(*(array[pairs] for array in self))  # type: ignore[arg-type]
 
+    def unpacked(self) -> "Features":
+        """With a byte for each bit of `traits`, as the networks take them."""
+        bits = np.unpackbits(self.traits.reshape(-1), bitorder="little")
+        return self._replace(traits=bits.reshape(*self.words.shape, -1))
+
+    def in_calls(self, tokens: int) -> Iterator["Features"]:
+        """Unpacked, in slices of about this many tokens."""
+        step = max(tokens // self.words[0].size, 1)
+        return (
+            self.take(slice(at, at + step)).unpacked() for at in range(0, len(self.words), step)
+        )
+
 
 class Group(NamedTuple):
     rows: Ints  # which of the pairs these are
@@ -100,7 +112,7 @@ def _observe(tokens: Tokens, gazetteer: Gazetteer) -> tuple[Tokens, list[Found]]
     ranges, mentions = find_ranges(tokens), gazetteer.mentions(tokens)
     found = list(relations(tokens, ranges, mentions, gazetteer))
     seen = tokens.traits | ranges.traits
-    seen[mentions.token] |= traits.PLACE | gazetteer.is_city(mentions.entry) * traits.CITY
+    seen[mentions.token] |= gazetteer.traits_of(mentions.entry)
     seen[spans(mentions.token + 1, mentions.size - 1)] |= traits.PLACE_CONTINUED
     return replace(tokens, traits=seen), found
 

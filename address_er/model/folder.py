@@ -24,7 +24,7 @@ SHIPPED = "shipped"
 CARD = "model.json"
 VOCABULARY, WORDS, TABLES = "vocabulary.txt", "words.json", "tables.npz"
 NETWORK, SCOUT = "network.onnx", "scout.onnx"
-WEIGHTS, CURVES = "weights.npz", "curves.png"  # scoring needs neither
+WEIGHTS, CURVES = "weights.npz", "curves.png"
 READER_FILES = (VOCABULARY, WORDS, TABLES)
 OWN_FILES = (CARD, *READER_FILES, NETWORK, SCOUT, WEIGHTS, CURVES)
 
@@ -44,7 +44,7 @@ class ModelFiles:
     @classmethod
     def read(cls, folder: str | Path | None) -> "ModelFiles":
         path = locate(folder)
-        names = [CARD, *READER_FILES, NETWORK]
+        names = [CARD, *READER_FILES, NETWORK, WEIGHTS]
         try:
             card = json.loads((path / CARD).read_bytes())
             if card["format"] > FORMAT:
@@ -68,7 +68,7 @@ class ModelFiles:
     def digest(self) -> str:
         """Changes whenever a score could."""
         digest = hashlib.sha256()
-        for name in sorted(self.contents.keys() - {CARD}):
+        for name in sorted(self.contents.keys() - {CARD, WEIGHTS}):
             digest.update(self.contents[name])
         return digest.hexdigest()[:16]
 

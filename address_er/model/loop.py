@@ -15,12 +15,13 @@ import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
-from address_er.errors import AddressErError, InputError
+from address_er.errors import AddressErError, DivergedError, InputError
 from address_er.model import folder
-from address_er.model.config import Config, Training
+from address_er.model.config import Config
 from address_er.model.examples import Examples
 from address_er.model.loss import Tally, total_loss
 from address_er.model.network import networks
+from address_er.model.optimisers import optimisers
 from address_er.model.shards import read_batches
 from address_er.progress import progress
 
@@ -29,7 +30,6 @@ log = logging.getLogger(__name__)
 PLAN, START, CHECKPOINT = "plan.json", "start.npz", "checkpoint.pt"
 WARM_UP = 0.02  # of all the rows to be read
 MAX_GRADIENT_NORM = 1.0
-WEIGHT_DECAY = 0.02  # with Muon alone: the paper's Adam has none
 STEPS_BETWEEN_CHECKS = 50
 # Guessing has a loss of 0.69.
 DIVERGED_LOSS = 5
@@ -80,7 +80,7 @@ class _Trainer:
             self.model.get_parameter("network.words.weight").requires_grad_(False)
         self.model.to(self.device)
         self.weights = [weight for weight in self.model.parameters() if weight.requires_grad]
-        self.optimisers = _optimisers(self.model, self.settings)
+        self.optimisers = optimisers(self.model, self.settings)
 
     def run(self) -> None:
         state: dict[str, Any] = {"history": []}
@@ -156,7 +156,8 @@ class _Trainer:
             yield self._on_device(examples)
 
     def _on_device(self, examples: Examples) -> dict[str, Tensor]:
-        tensors = {name: torch.from_numpy(array) for name, array in examples._asdict().items()}
+        arrays = examples._asdict() | examples.features.unpacked()._asdict()
+        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         if self.device.type == "cpu":
             return tensors
         return {k: v.pin_memory().to(self.device, non_blocking=True) for k, v in tensors.items()}
@@ -168,7 +169,9 @@ class _Trainer:
                 w.grad if w.grad is not None else torch.zeros_like(w) for w in self.weights
             ]
             flat = torch.cat([*(g.flatten() for g in gradients), gradients[0].new_tensor([size])])
-            *summed, total = torch.split(self._summed(flat), [*(w.numel() for w in self.weights), 1])
+            *summed, total = torch.split(
+                self._summed(flat), [*(w.numel() for w in self.weights), 1]
+            )
             for weight, gradient in zip(self.weights, summed, strict=True):
                 weight.grad = gradient.view_as(weight)
             size = int(total)
@@ -202,7 +205,7 @@ class _Trainer:
     def _metrics(self, tally: Tally) -> dict[str, float]:
         metrics = Tally(self._summed(tally.totals)).metrics()
         if not math.isfinite(metrics["loss"]) or metrics["loss"] > DIVERGED_LOSS:
-            raise AddressErError(
+            raise DivergedError(
                 f"Training diverged: the loss reached {metrics['loss']:.3g}. No model was written. "
                 f"Set a learning_rate below {self.settings.learning_rate:g} with --config."
             )
@@ -212,17 +215,3 @@ class _Trainer:
 def _since_best(history: list[dict[str, Any]]) -> int:
     losses = [epoch["validation"]["loss"] for epoch in history]
     return len(losses) - 1 - losses.index(min(losses)) if losses else 0
-
-
-def _optimisers(model: nn.Module, settings: Training) -> list[torch.optim.Optimizer]:
-    """Adam, with Muon for the inner matrices if asked: it learns as much from fewer pairs."""
-    weights = {name: w for name, w in model.named_parameters() if w.requires_grad}
-    if settings.optimiser == "adam":
-        return [torch.optim.Adam(weights.values(), fused=True)]
-    inner = ("encode", "project", "compose", "classify")
-    names = [name for name, w in weights.items() if w.ndim == 2 and name.split(".")[1] in inner]
-    matrices = [weights.pop(name) for name in names]
-    return [
-        torch.optim.AdamW(weights.values(), weight_decay=WEIGHT_DECAY, fused=True),
-        torch.optim.Muon(matrices, weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-    ]

@@ -56,6 +56,7 @@ class Tally:
     def metrics(self) -> dict[str, float]:
         pairs, loss, said, same, both = self.totals.tolist()
         return {
+            "pairs": pairs,
             "loss": loss / max(pairs, 1),
             "accuracy": 1 - (said + same - 2 * both) / max(pairs, 1),
             "precision": both / max(said, 1),

@@ -1,16 +1,15 @@
 """ESIM with characters (Chen et al., 2017): encode, align, compose, pool, classify."""
 
-from dataclasses import replace
-
 import torch
 from torch import Tensor, nn
 
 from address_er.model.config import Network
-from address_er.model.features import ALPHABET, PADDING, RELATION_BYTES, TRAIT_BYTES
-from address_er.model.relations import Relation
-from address_er.policy import LEVELS, REASONS, ROLES
+from address_er.model.features import ALPHABET, PADDING
+from address_er.model.layers import Observations, Verdicts, affinities, word_vectors
+from address_er.model.scout import Scout
+from address_er.policy import ROLES
 
-OUTPUTS = len(LEVELS) + len(REASONS)
+OUTPUT_NAMES = ("logits", "roles")
 _MASKED = -1e4
 
 
@@ -38,23 +37,6 @@ class Characters(nn.Module):
         return torch.reshape(vectors.amax(1), (letters.shape[0], letters.shape[1], -1))
 
 
-class Observations(nn.Module):
-    """A vector for each token from the bits of its traits and relations."""
-
-    bits_of_byte: Tensor
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        bits = (torch.arange(256)[:, None] >> torch.arange(8)) & 1
-        self.register_buffer("bits_of_byte", bits.float(), persistent=False)
-        self.layer = nn.Linear(8 * (TRAIT_BYTES + RELATION_BYTES), size, bias=False)
-        nn.init.normal_(self.layer.weight, std=0.35)
-
-    def forward(self, traits: Tensor) -> Tensor:
-        bits = nn.functional.embedding(traits.long(), self.bits_of_byte)
-        return torch.as_tensor(self.layer(bits.flatten(2)))
-
-
 class Esim(nn.Module):
     """Gives a logit for each level and reason, and for each token's role.
 
@@ -65,28 +47,24 @@ class Esim(nn.Module):
     def __init__(self, config: Network, words: int) -> None:
         super().__init__()
         hidden, size = config.hidden, config.word_size
-        self.words = nn.Embedding(words + 2, size, padding_idx=PADDING)
-        nn.init.normal_(self.words.weight[1:], std=0.05)
+        self.words = word_vectors(words, size)
         self.observations = Observations(size) if config.observations else None
         self.characters = None
         if config.characters != "none":
             self.characters = Characters(config.characters, config.character_size // 2 * 2)
             size += config.character_size // 2 * 2
-        # Related tokens start out aligned, which saves most of the first epoch.
-        strength = torch.arange(len(Relation) + 1.0)[:, None] * 4 / len(Relation)
-        self.affinity = nn.Embedding(len(Relation) + 1, 1, _weight=strength)
+        self.affinity = affinities(strongest=4)
         self.encode = _bilstm(size, hidden)
         self.roles = nn.Linear(2 * hidden, len(ROLES))
         self.project = nn.Linear(8 * hidden + config.word_size * config.observations, hidden)
         self.compose = _bilstm(hidden, hidden)
-        self.classify = nn.Sequential(nn.Linear(8 * hidden, 2 * hidden), nn.ReLU())
-        self.output = nn.Linear(2 * hidden, OUTPUTS)
+        self.verdicts = Verdicts(4 * hidden, 2 * hidden, config.dropout)
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(
         self, words: Tensor, letters: Tensor, traits: Tensor, relations: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Takes the arrays of `Features`."""
+        """Takes the arrays of `Features.unpacked`."""
         pairs, width = words.shape[0], words.shape[2]
         words = words.flatten(0, 1).long()
         present = (words != PADDING)[..., None].float()
@@ -110,18 +88,14 @@ class Esim(nn.Module):
         composed = self.compose(self.dropout(self.project(enhanced).relu()) * present)[0]
         shifted = (composed + 1) * present  # above zero, so that padding never wins the maximum
         pooled = torch.cat([shifted.sum(1) / present.sum(1), shifted.amax(1)], 1) - 1
-        first, second = pooled.reshape(pairs, 2, -1).unbind(1)
-        either_way = torch.cat([first + second, torch.maximum(first, second)], 1)
-        logits = self.output(self.classify(self.dropout(either_way)))
-        return logits, self.roles(own).reshape(pairs, 2, width, -1)
+        return self.verdicts(pooled), self.roles(own).reshape(pairs, 2, width, -1)
 
 
 def networks(config: Network, words: int) -> nn.ModuleDict:
     """The network, and its scout if it has one."""
-    built = {"network": Esim(config, words)}
-    if width := config.scout_hidden:
-        narrow = replace(config, hidden=width, word_size=width * 4 // 3, characters="none")
-        built["scout"] = Esim(narrow, words)
+    built: dict[str, nn.Module] = {"network": Esim(config, words)}
+    if config.scout_hidden:
+        built["scout"] = Scout(config.scout_hidden, words)
     return nn.ModuleDict(built)
 
 

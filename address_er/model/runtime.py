@@ -1,7 +1,11 @@
-"""Run a model's networks on features: the narrow scout first, then the network where it doubts."""
+"""Run a model's networks on features: the scout first, then the network where the scout doubts."""
 
+import shutil
 from collections.abc import Callable
-from typing import TypeAlias
+from functools import cached_property
+from importlib.util import find_spec
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import onnxruntime
@@ -15,22 +19,18 @@ from address_er.text.arrays import Floats
 DEVICES = ("auto", "cpu", "cuda")
 # The scout settles a pair when its logit is beyond this: a probability under 1% or over 99%.
 SURE = 4.6
-# Tokens in one call: on a CPU, few enough for a layer's output to stay in the cache.
-TOKENS_PER_CALL = {"cpu": 4096, "cuda": 1 << 20}
+# Few enough for a layer's output to stay in the cache.
+TOKENS_PER_CALL = 4096
+# Fewer pairs of one width than this do not repay the trip to a GPU, or the seconds to start it.
+PAIRS_WORTH_A_GPU = 1024
 
-_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-
-# Features to the logits of levels and reasons, or to those of the tokens' roles.
+# Features to one of a network's outputs: "logits" of levels and reasons, or the tokens' "roles".
 Run: TypeAlias = Callable[[Features, str], Floats]
 
 
-class Runtime:
-    def __init__(self, files: ModelFiles, device: str) -> None:
-        self.device = _choose(device)
-        self.network = self._open(files.contents[NETWORK])
-        # A GPU is idle either way, so the scout would only add a round trip.
-        scouts = SCOUT in files.contents and self.device == "cpu"
-        self.scout = self._open(files.contents[SCOUT]) if scouts else None
+class Networks(NamedTuple):
+    network: Run
+    scout: Run | None = None
 
     def logits(self, features: Features, level: str) -> Floats:
         if self.scout is None:
@@ -43,34 +43,52 @@ class Runtime:
             logits[doubtful] = self.network(features.take(doubtful), "logits")
         return logits
 
-    def _open(self, graph: bytes) -> Run:
-        options = onnxruntime.SessionOptions()
-        # Matcher runs whole chunks in parallel, tokenising included.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        session = onnxruntime.InferenceSession(graph, options, [_PROVIDERS[self.device]])
-        inputs = [argument.name for argument in session.get_inputs()]
 
-        def run(features: Features, output: str) -> Floats:
-            pairs, _, width = features.words.shape
-            step = max(TOKENS_PER_CALL[self.device] // (2 * width), 1)
-            feeds = (
-                {name: getattr(features, name)[start : start + step] for name in inputs}
-                for start in range(0, pairs, step)
+class Runtime:
+    """ONNX Runtime on a CPU, and torch on a GPU."""
+
+    def __init__(self, files: ModelFiles, device: str) -> None:
+        if device not in DEVICES:
+            raise InputError(f"There is no device '{device}'. Choose one of: {', '.join(DEVICES)}.")
+        self._files, self._device = files, device
+        graphs = (files.contents.get(name) for name in (NETWORK, SCOUT))
+        self.cpu = Networks(*(_open(graph) for graph in graphs if graph))
+        if device == "cuda" and self.gpu is None:
+            raise InputError(
+                "Scoring on CUDA needs an NVIDIA GPU, and torch from the [train] extra. "
+                "This machine lacks one or both: use --device cpu, or auto."
             )
-            return np.concatenate([session.run([output], feed)[0] for feed in feeds])
 
-        return run
+    @cached_property
+    def gpu(self) -> Networks | None:
+        # Without the driver's own program there is no GPU, and no need to import torch to ask.
+        if not (shutil.which("nvidia-smi") and find_spec("torch")):
+            return None
+        import torch
+
+        from address_er.model.torch_runtime import open_networks
+
+        return open_networks(self._files, "cuda") if torch.cuda.is_available() else None
+
+    def logits(self, features: Features, level: str) -> Floats:
+        is_large = len(features.words) >= PAIRS_WORTH_A_GPU
+        on_gpu = self._device == "cuda" or (self._device == "auto" and is_large)
+        return ((on_gpu and self.gpu) or self.cpu).logits(features, level)
 
 
-def _choose(device: str) -> str:
-    if device not in DEVICES:
-        raise InputError(f"There is no device '{device}'. Choose one of: {', '.join(DEVICES)}.")
-    has_cuda = _PROVIDERS["cuda"] in onnxruntime.get_available_providers()
-    if device == "cuda" and not has_cuda:
-        raise InputError(
-            "Scoring on CUDA needs a GPU and the onnxruntime-gpu package in place of onnxruntime. "
-            "Install it, or use --device cpu."
-        )
-    return "cuda" if has_cuda and device != "cpu" else "cpu"
+def _open(graph: bytes) -> Run:
+    options = onnxruntime.SessionOptions()
+    # Matcher runs whole chunks in parallel, tokenising included.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    inputs = [argument.name for argument in session.get_inputs()]
+    pick = attrgetter(*inputs)
+
+    def run(features: Features, output: str) -> Floats:
+        calls = features.in_calls(TOKENS_PER_CALL)
+        feeds = (dict(zip(inputs, pick(call), strict=True)) for call in calls)
+        return np.concatenate([session.run([output], feed)[0] for feed in feeds])
+
+    return run

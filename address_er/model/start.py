@@ -1,7 +1,6 @@
 """What a training run starts from: how it reads text, and any weights that it does not invent."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,11 +27,9 @@ class Start:
     weights: dict[str, NDArray[Any]]
 
 
-def from_model(model: str | Path) -> Start:
-    files, path = folder.ModelFiles.read(model), folder.locate(model) / folder.WEIGHTS
-    if not path.is_file():
-        raise InputError(f"{path} is missing, so this model can score but not train on.")
-    return Start(folder.load_reader(files.contents), folder.load_arrays(path.read_bytes()))
+def from_model(files: folder.ModelFiles) -> Start:
+    weights = folder.load_arrays(files.contents[folder.WEIGHTS])
+    return Start(folder.load_reader(files.contents), weights)
 
 
 def from_nothing(network: Network, pairs: Pairs) -> Start:

@@ -69,11 +69,8 @@ def train(
     }
 
     if not _is_prepared(work, card):
-        begin = (
-            start.from_model(start_from)
-            if start_from
-            else start.from_nothing(settings.network, source)
-        )
+        network = settings.network
+        begin = start.from_model(base.files) if base else start.from_nothing(network, source)
         mixed = adapting.with_generated(source, base, settings.training.seed) if base else source
         _prepare(work, card, mixed, begin, sizes.total() if mixed is source else None)
     if workers:
@@ -160,6 +157,7 @@ def _export(work: Path, card: dict[str, Any], settings: Config) -> dict[str, Any
     model = networks(settings.network, plan["words"])
     model.load_state_dict(state["best"])
     card = card | {name: state[name] for name in ("best_epoch", "history")}
+    card["data"] = card["data"] | {"usable": plan["rows"]["train"]}
     card["parameters"] = sum(weight.numel() for weight in model.parameters())
     files = {name: (work / name).read_bytes() for name in folder.READER_FILES}
     files |= export.network_files(model)

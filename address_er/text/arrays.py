@@ -1,14 +1,16 @@
 """Ragged arrays: runs of different lengths, stored end to end."""
 
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float32]
 Hashes: TypeAlias = NDArray[np.uint64]
+Number = TypeVar("Number", np.int64, np.uint64)
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -32,3 +34,9 @@ def spans(starts: NDArray[np.integer], lengths: Ints) -> Ints:
 def ranks(lengths: Ints) -> Ints:
     """The position of each element within its run."""
     return spans(np.zeros(len(lengths), np.int64), lengths)
+
+
+def distinct(values: NDArray[Number]) -> tuple[NDArray[Number], NDArray[np.int32]]:
+    """The distinct values, and which of them each value is. Hashing them is quicker than a sort."""
+    encoded = pa.array(values).dictionary_encode()
+    return encoded.dictionary.to_numpy(), encoded.indices.to_numpy()

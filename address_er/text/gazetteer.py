@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from address_er.text import traits
-from address_er.text.arrays import Floats, Hashes, Ints, offsets, owners, spans
+from address_er.text.arrays import Bools, Floats, Hashes, Ints, distinct, offsets, owners, spans
 from address_er.text.hashing import find, hash_words, scramble
 from address_er.text.lexicon import Lexicon, region_id
 from address_er.text.tokens import Tokens, tokenise
@@ -21,6 +21,8 @@ LONGEST_NAME = 4
 # A name with no state after it is looked for among this many of its largest bearers.
 MAX_NAMESAKES = 6
 CITY_RADIUS_KM = 3
+# Latitude, longitude and radius in km: the north and south of Queens, and Hawaii.
+HYPHENATING = ((40.755, -73.89, 5), (40.73, -73.8, 7.5), (40.66, -73.78, 8), (20.8, -157.3, 350))
 
 
 def to_points(latitude: ArrayLike, longitude: ArrayLike) -> Floats:
@@ -33,6 +35,13 @@ def to_points(latitude: ArrayLike, longitude: ArrayLike) -> Floats:
 def radius_km(population: ArrayLike) -> Floats:
     """How far a town spreads, at about 5,000 people to the square kilometre."""
     return np.asarray(0.008 * np.sqrt(population), np.float32)
+
+
+def hyphenates(points: Floats) -> Bools:
+    """Whether house numbers at these points have a block before them, as in 41-27."""
+    latitude, longitude, radius = np.transpose(HYPHENATING)
+    distance = np.linalg.norm(points[:, None] - to_points(latitude, longitude), axis=2)
+    return np.asarray((distance < radius).any(axis=1))
 
 
 class Mentions(NamedTuple):
@@ -86,7 +95,7 @@ class Gazetteer:
         entry, size = np.full(len(tokens.word), -1), np.zeros(len(tokens.word), np.int64)
         goes_on = tokens.continues & tokens.has(traits.WORD)[tokens.following]
         for count in range(1, LONGEST_NAME + 1):
-            at = find(self.names, text.value)
+            at = self._entries(text.value)
             entry[start[at >= 0]], size[start[at >= 0]] = at[at >= 0], count
             more = np.flatnonzero(goes_on[start + count - 1])
             start = start[more]
@@ -98,7 +107,7 @@ class Gazetteer:
         last = named + size[named] - 1
         after = tokens.following[last]
         region = np.where(after != last, tokens.words.region[tokens.word[after]], 0)
-        narrowed = find(self.names, _within(self.names[entry[named]], region))
+        narrowed = self._entries(_within(self.names[entry[named]], region))
         entry[named] = np.where(narrowed >= 0, narrowed, entry[named])
         is_street = tokens.continues[last] & tokens.has(traits.GROUPS["street"])[after]
         named = named[~is_street | (narrowed >= 0)]
@@ -108,6 +117,13 @@ class Gazetteer:
         token = np.sort(np.concatenate([named, coded]))
         return Mentions(token, size[token], entry[token])
 
+    def _entries(self, names: Hashes) -> Ints:
+        names, which = distinct(names)
+        order = np.argsort(names)  # searches in order stay in the cache
+        entries = np.empty(len(names), np.int64)
+        entries[order] = find(self.names, names[order])
+        return entries[which]
+
     def _postcodes(self, tokens: Tokens, entry: Ints) -> Ints:
         """The tokens that are known postcodes, whose entries are filled in."""
         following = tokens.following
@@ -115,7 +131,7 @@ class Gazetteer:
         after_state = np.roll(tokens.has(traits.GROUPS["state"]), 1) & (tokens.position > 0)
         is_zip = tokens.has(traits.DIGITS[4]) | (tokens.has(traits.DIGITS[3]) & after_state)
         zips = np.flatnonzero(is_zip & (after_state | ~before_name))
-        entry[zips] = find(self.names, tokens.key[zips])
+        entry[zips] = self._entries(tokens.key[zips])
 
         # Canadian and Irish codes can look British, but their second halves do not.
         outward = np.flatnonzero(tokens.has(traits.OUTWARD))
@@ -123,19 +139,25 @@ class Gazetteer:
         foreign = pc.match_substring_regex(second, r"^(\d[a-z]\d|[a-z].{3})$")
         foreign = foreign.to_numpy(zero_copy_only=False)
         outward = outward[~(foreign & tokens.has(traits.INWARD)[following[outward]])]
-        distinct, which = np.unique(tokens.word[outward], return_inverse=True)
-        areas = pc.replace_substring_regex(tokens.words.spelling.take(distinct), r"\d.*", "*")
+        districts, which = distinct(tokens.word[outward])
+        areas = pc.replace_substring_regex(tokens.words.spelling.take(districts), r"\d.*", "*")
         entry[outward] = find(self.names, hash_words(areas).value)[which]
         coded = np.concatenate([zips, outward])
         return np.asarray(coded[entry[coded] >= 0])
 
-    def is_city(self, entry: Ints) -> NDArray[np.bool_]:
-        return np.asarray(self.sites[self.starts[entry], 3] >= 4 * CITY_RADIUS_KM)
+    def traits_of(self, entry: Ints) -> Hashes:
+        """What is known of the largest place of each entry's name."""
+        entry, which = distinct(entry)
+        sites = self.sites[self.starts[entry]] / np.float32(4)
+        found = traits.PLACE | (sites[:, 3] >= CITY_RADIUS_KM) * traits.CITY
+        return np.asarray(found | hyphenates(sites[:, :3]) * traits.HYPHENATING)[which]
 
     def gaps_km(self, first: Ints, second: Ints) -> Floats:
         """The distance between the edges of two entries' closest sites."""
         if not len(first):
             return np.zeros(0, np.float32)
+        pairs, which = distinct(first * len(self.names) + second)
+        first, second = np.divmod(pairs, len(self.names))
         count, other_count = (self.starts[e + 1] - self.starts[e] for e in (first, second))
         pair = owners(count)
         here = np.repeat(spans(self.starts[first], count), other_count[pair])
@@ -143,7 +165,7 @@ class Gazetteer:
         a, b = (self.sites.take(site, axis=0).astype(np.float32) for site in (here, there))
         x, y, z, _ = (a - b).T
         gaps = (np.sqrt(x * x + y * y + z * z) - (a[:, 3] + b[:, 3])) / 4
-        return np.asarray(np.minimum.reduceat(gaps, offsets(count * other_count)[:-1]))
+        return np.asarray(np.minimum.reduceat(gaps, offsets(count * other_count)[:-1])[which])
 
 
 def _within(name: Hashes, region: Ints) -> Hashes:

@@ -33,6 +33,8 @@ _PIECES = re.compile(
     """,
     re.VERBOSE,
 )
+# A word, a number, or the second half of a postcode: `_PIECES` would leave these as they are.
+_WHOLE = r"^(?:[a-z]+|\d{1,8}|\d[a-z]{2}|,)$"
 _STAND_INS = str.maketrans(";|[]+\\_", ",,()&/ ", "'`")
 
 
@@ -49,8 +51,7 @@ def split(addresses: pa.Array) -> Pieces:
     text = pc.replace_substring(pc.ascii_lower(addresses), "\n", ",")
     runs = pc.utf8_split_whitespace(pc.replace_substring(text, ",", " , "))
     encoded = runs.flatten().dictionary_encode()
-    distinct = encoded.dictionary.to_pylist()
-    pieces = pa.array([_split_run(run) for run in distinct], pa.list_(pa.string()))
+    pieces = _split_runs(encoded.dictionary)
     spellings = pieces.flatten().dictionary_encode()
 
     run = encoded.indices.to_numpy()
@@ -75,10 +76,19 @@ def chunks(address: str) -> list[re.Match[str]]:
     return list(re.finditer(r"[^\s,]+", address))
 
 
+def _split_runs(runs: pa.Array) -> pa.ListArray:
+    """Most runs are one piece as they stand, and never become Python strings."""
+    is_whole = pc.match_substring_regex(runs, _WHOLE)
+    others = runs.filter(pc.invert(is_whole)).to_pylist()
+    parted = pa.array(list(map(_split_run, others)), pa.list_(pa.string()))
+    alone = pa.ListArray.from_arrays(np.arange(len(runs) + 1, dtype=np.int32), runs)
+    whole = is_whole.to_numpy(zero_copy_only=False)
+    at = np.where(whole, np.arange(len(runs)), len(runs) + np.cumsum(~whole) - 1)
+    return pa.concat_arrays([alone, parted]).take(at)
+
+
 def _split_run(run: str) -> list[str]:
     if not run.isascii():
         decomposed = unicodedata.normalize("NFKD", run.lower().translate(_FOLDED)).lower()
         run = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    elif run.isalpha() or (run.isdigit() and len(run) != 9):
-        return [run]
     return _PIECES.findall(run if run.isalnum() else run.translate(_STAND_INS))

@@ -43,6 +43,7 @@ SUFFIXED_FSA = next(_bits)  # letter, digit, letter: Canadian more often than Br
 PLACE = next(_bits)  # starts a place or postcode that the gazetteer knows
 PLACE_CONTINUED = next(_bits)
 CITY = next(_bits)
+HYPHENATING = next(_bits)  # a place where 41-27 is one house number, and no range
 
 RANGE = next(_bits)  # could be an end of a range of house numbers
 RANGE_WIDE = next(_bits)
