@@ -14,12 +14,15 @@ _PART_BY_NAME = {name: part for part, names in _USUAL["parts"].items() for name 
 
 # Parts that hold the number and the street together, and the parts that they make needless.
 _LINES = {"address", "line_1"}
-_STREET_PIECES = {"number", "bare_number", "direction", "street", "street_type", "post_direction"}
+_NUMBER = {"number", "number_suffix"}
+_STREET = {"direction", "lesser_street", "street", "street_type", "post_direction"}
+# "No" and "Building" often hold something else, so they count only where a street needs them.
+_BARE = {"bare_number", "bare_building"}
 _PLACES = {"locality", "town", "city", "county", "state", "postcode", "country"}
 
 # The reader tells apart two columns of one name by their positions.
 REPEATED = "{name} (column {position})"
-_REPEATED = re.compile(r" \(column \d+\)$")
+_REMARK = re.compile(r" \((column \d+|if \w+|optional|required)\)$", re.IGNORECASE)
 
 Parts = dict[str, list[str]]
 
@@ -48,9 +51,9 @@ def id_column(names: Sequence[str]) -> str | None:
     likely = [name for name in names if _last_word(name) in _USUAL["id_endings"]]
     for first in names[:1]:
         numbered = _last_word(first) in _USUAL["first_column_endings"]
-        if first in likely or (
-            numbered and _part(first)[1] in (None, "bare_number") and not likely
-        ):
+        is_glued = _last_word(first).endswith("id") and len(_words(first)) == 1
+        is_likeliest = not likely and _part(first)[1] in (None, "bare_number")
+        if first in likely or (is_likeliest and (numbered or is_glued)):
             return None if is_known(first) else first
     if len(likely) > 1:
         raise InputError(f"could take its ids from {' or '.join(map(repr, likely))}")
@@ -76,10 +79,10 @@ def address_columns(names: Sequence[str]) -> tuple[str, ...]:
         parts = {"whole": parts["whole"]}
     elif parts.keys() & _LINES:
         # Beside a house number of its own column, "Address 1" holds only the street.
-        needless = _STREET_PIECES - ({"number"} if "street" not in parts else set())
+        needless = _STREET | _BARE | (_NUMBER if "street" in parts else set())
         parts = {part: found for part, found in parts.items() if part not in needless}
     elif "number" in parts:
-        parts.pop("bare_number", None)
+        parts = {part: found for part, found in parts.items() if part not in _BARE}
     elif "bare_number" in parts and id_column(names) is None:
         raise InputError(f"has {parts['bare_number'][0]!r}, a house number or a row number")
     for found in parts.values():
@@ -94,7 +97,7 @@ def _addresses(names: Sequence[str]) -> dict[str, Parts]:
         prefix: parts
         for prefix, parts in _by_prefix(names).items()
         if parts.keys() & {"whole", "street", *_LINES}
-        and not set(prefix.split()) & set(_USUAL["not_postal"])
+        and not set(prefix.replace("e mail", "email").split()) & set(_USUAL["not_postal"])
     }
 
 
@@ -109,7 +112,7 @@ def _by_prefix(names: Sequence[str]) -> dict[str, Parts]:
 
 def _part(name: str) -> tuple[str, str | None]:
     """The words before the longest usual name that ends ``name``, and the part that it means."""
-    words = _words(_REPEATED.sub("", name))
+    words = _words(_REMARK.sub("", name))
     for start in range(len(words)):
         if part := _PART_BY_NAME.get("".join(words[start:])):
             # "Site Address City" goes with "Site Address".
@@ -123,5 +126,6 @@ def _last_word(name: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    name = re.sub(r"(?<=\w) ?#$", " number", unicodedata.normalize("NFKC", name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     return re.findall(r"[^\W_]+", spaced.casefold())

@@ -35,6 +35,13 @@ def names(header):
             "Street Number|Street Name|Street Type",
         ),
         ("id|Location", "id", "Location"),
+        ("id|address|building|address (old)", "id", "address"),
+        ("Cust #|Street Name|Street #|Apt #", "Cust #", "Apt #|Street #|Street Name"),
+        ("accountid|ST_NAME|ST_NUM|ST|ZIP_CD", "accountid", "ST_NUM|ST_NAME|ST|ZIP_CD"),
+        ("BUILDING|STREET|Postcode (if known)", None, "BUILDING|STREET|Postcode (if known)"),
+        ("E-Mail Address|POAddressLine1|POCity", None, "POAddressLine1|POCity"),
+        ("id|MAIL_ADDR|MAIL_CITY", "id", "MAIL_ADDR|MAIL_CITY"),
+        ("unique_id|address_concat|postcode", "unique_id", "address_concat|postcode"),
     ],
 )
 def test_columns_are_found_by_their_usual_names(header, id, address):
