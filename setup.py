@@ -13,6 +13,7 @@ DEV = [
     "nbclient",
     "playwright",
     "psutil",
+    "pyspark[connect]",
     "pytest",
     "ruff",
     "setuptools>=70.1",
