@@ -65,6 +65,12 @@ def test_the_papers_example_in_each_representation():
         ("123 ABC Ct Edison NJ", "123 ABC Ct Atlanta GA", "city_differs"),
         ("123 ABC CT APT 3 LIMA OH", "STE 123 ABC CT LIMA OH", "fields_agree"),
         ("APT 3 124 ABC CT LIMA OH", "STE 17 123 ABC CT RENO NV", "city_differs"),
+        ("JOE 123 ABC CT LIMA OH", "UNIT 12 123 ABC CT LIMA OH", "fields_agree"),
+        # The figure's UNI is no term, so it is left over beside JOE, and the two differ.
+        ("JOE 123 ABC CT LIMA OH", "UNI 12 123 ABC CT LIMA OH", "address_differs"),
+        ("JOE 124 ABC CT LIMA OH", "UNIT 12 123 XYZ CT LIMA OH", "street_name_differs"),
+        ("FLOOR 3 123 ABC Ct", "123 ABC Ct FLOOR 3", "fields_agree"),
+        ("APARTMENT 15 123 ABC Ct", "123 ABC Ct APARTMENT 15", "fields_agree"),
         ("PO Box 1", "PO Box 2", "po_box_differs"),
         ("PO Box 1", "1 Oak St", "no_shared_field"),
     ],

@@ -80,6 +80,15 @@ def test_each_worked_example_can_be_generated(operation, prefix, example, fake):
     assert example in outcomes(operation, prefix, fake, 8000)
 
 
+@pytest.mark.parametrize(
+    "group", ["APT APARTMENT", "SUITE STE", "ROAD RD", "STREET ST", "AVE AVENUE"]
+)
+def test_each_word_of_table_iii_becomes_the_other(group, fake):
+    for word, other in (group.split(), group.split()[::-1]):
+        address = replace(BASE, street=("ABC", word))
+        assert str(operations.word_substitution(address, fake)) == f"123 ABC {other} LIMA OH"
+
+
 def test_deletion_spares_the_name_the_number_and_the_street(fake):
     assert outcomes(operations.word_deletion, "ATTN JOE", fake) == {
         "JOE 123 ABC CT LIMA OH",
