@@ -41,6 +41,7 @@ setup(
         "faker",
         "jellyfish",
         "jinja2>=3.1",
+        "joblib>=1.3",
         "matplotlib",
         "narwhals",
         "numpy",
