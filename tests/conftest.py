@@ -1,6 +1,9 @@
 """One Spark session for the whole suite, and a fixture that runs a test on both engines."""
 
+import pandas as pd
+import pyarrow as pa
 import pytest
+from deltalake import DeltaTable
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -36,3 +39,28 @@ def engine(request):
     if request.param == "spark":
         request.getfixturevalue("spark")
     return request.param
+
+
+@pytest.fixture(scope="session")
+def table():
+    """Make a DataFrame of records from a mapping of ids to addresses."""
+    return lambda rows: pd.DataFrame(
+        {"id": list(rows), "address": list(rows.values())}, dtype=object
+    )
+
+
+@pytest.fixture(scope="session")
+def stored():
+    """Read a Delta table into pandas, in the order of its first columns."""
+
+    def read(location):
+        rows = pa.table(DeltaTable(location).scan()).to_pandas()
+        return rows.sort_values(list(rows.columns[:2]), ignore_index=True)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def groups():
+    """The sets of ids that share a building in a result of dedupe."""
+    return lambda result: {frozenset(ids) for _, ids in result.groupby("building_id")["id"]}

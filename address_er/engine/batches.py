@@ -76,6 +76,22 @@ def joined(pieces: list[pa.RecordBatch]) -> pa.RecordBatch:
     return pa.record_batch(columns, schema=table.schema)
 
 
+def storable(reader: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    """The same values in types that Spark and Delta have."""
+    schema = pa.schema(field.with_type(_storable(field.type)) for field in reader.schema)
+    return pa.RecordBatchReader.from_batches(schema, (batch.cast(schema) for batch in reader))
+
+
+def _storable(kind: pa.DataType) -> pa.DataType:
+    if pa.types.is_dictionary(kind):
+        return _storable(kind.value_type)
+    if pa.types.is_unsigned_integer(kind):
+        return pa.decimal128(20, 0) if kind == pa.uint64() else pa.int64()
+    if pa.types.is_duration(kind):
+        return pa.int64()
+    return pa.string() if pa.types.is_time(kind) or pa.types.is_null(kind) else kind
+
+
 def to_pandas(table: pa.Table) -> Any:
     """A pandas DataFrame in which a missing value does not turn whole numbers into floats."""
     import pandas as pd

@@ -91,6 +91,7 @@ def commit_delta(reader: pa.RecordBatchReader, location: str, stamp: str, over: 
         present = open_delta(location)
         return (present.version if present else None) != over
 
+    reader = batches.storable(reader)
     last = len(reader.schema) - 1
     schema = reader.schema.set(last, reader.schema.field(last).with_metadata({STAMP: stamp}))
     # An empty log marks the files of a first write that is killed as ours. Spark leaves one too.

@@ -21,6 +21,7 @@ _PACKED = "batch binary"
 
 def upload(session: SparkSession, reader: pa.RecordBatchReader) -> Iterator[tuple[DataFrame, bool]]:
     """The reader's rows as one or more frames, each with whether it is the last."""
+    reader = batches.storable(reader)
     schema = from_arrow_schema(reader.schema)
     arrow = _arrow_schema(schema)
 

@@ -1,8 +1,9 @@
 """Where a job's result goes: a file, Delta, or back to the caller."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from os import fspath
+from pathlib import Path
 from typing import Any
 
 import narwhals as nw
@@ -10,7 +11,7 @@ import narwhals as nw
 from address_er.engine import is_spark_frame
 from address_er.engine.batches import to_pandas
 from address_er.engine.files import check_file_out, is_file, is_file_out, write_file
-from address_er.engine.locations import absolute, in_catalog
+from address_er.engine.locations import absolute, in_catalog, is_path
 from address_er.engine.protocol import Engine, Frame, Source, collect
 from address_er.errors import InputError
 from address_er.linkage.records import location
@@ -37,7 +38,7 @@ class Destination:
     def of(cls, out: Name | None) -> "Destination":
         if out is None:
             return cls()
-        name = fspath(out)
+        name = os.fspath(out)
         if not in_catalog(name) and is_file_out(name):
             return cls(file=name)
         if not name.strip() or (is_file(name) and not in_catalog(name)):
@@ -49,12 +50,20 @@ class Destination:
         names = [name for name in map(location, inputs) if isinstance(name, str)]
         if out := self.file or self.delta:
             check_apart(out, names)
+        if out and is_path(out):
+            _check_writable(out)
         if self.file:
             check_file_out(self.file, names)
 
     def write_file(self, engine: Engine, frame: Frame, names: Sequence[str]) -> None:
         if self.file:
             write_file(engine.stream(frame, names), self.file)
+
+
+def _check_writable(out: str) -> None:
+    folder = next((path for path in Path(out).resolve().parents if path.exists()), Path(out))
+    if not folder.is_dir() or not os.access(out if Path(out).is_dir() else folder, os.W_OK):
+        raise InputError(f"--out {out} cannot be written. Choose a folder that you may write in.")
 
 
 def as_dataframe(

@@ -14,11 +14,15 @@ from address_er.text.hashing import hash_words, scramble, sum_runs
 from address_er.text.tokens import Tokens
 
 # Stored keys are reused only while this stays the same. Raise it with any change to their values.
-VERSION = 1
+VERSION = 2
 
 # A key's remainder, divided by KINDS, says how closely its sharers agree.
-KINDS = 4
-SAME_TEXT, SAME_UNIT, SAME_PARTS = range(3)
+KINDS = 8
+SAME_TEXT, SAME_UNIT = 0, 1
+SAME_STREET_AND_PLACE = 2
+SAME_PLACE = 3  # and one more part, such as the number
+SAME_NUMBER_AND_TOWN = 4
+ANYWHERE = 5  # the key says nothing of the place
 
 # A slip or a space in a long name leaves alone either its first letters or its last.
 STEM_LETTERS = 4
@@ -26,6 +30,7 @@ STEM_LETTERS = 4
 MAX_NUMBERS = 4
 MAX_NAMES = 8
 MAX_PLACES = 4
+NO_ZONE = -1
 
 
 class Parts(NamedTuple):
@@ -44,8 +49,8 @@ class Parts(NamedTuple):
         )
 
 
-def sites_and_keys(tokens: Tokens, level: str) -> tuple[Ints, pa.Array]:
-    """Each address's site and its list of keys.
+def sites_and_keys(tokens: Tokens, level: str) -> tuple[Ints, pa.Array, pa.Array]:
+    """Each address's site, its zone and its list of keys.
 
     A site is an address less its addressee and its flat: the suites of a tower share one. Keys are
     counted by site, so that a large building crowds none of them.
@@ -54,13 +59,13 @@ def sites_and_keys(tokens: Tokens, level: str) -> tuple[Ints, pa.Array]:
     usable = np.flatnonzero(tokens.lengths)
     site, unit = _site_and_unit(roles)
     keys = [(SAME_TEXT, Parts(usable, tokens.text_ids().view(np.uint64)[usable]))]
-    keys += [(SAME_PARTS, Parts(usable, site[usable]))]
+    keys += [(SAME_STREET_AND_PLACE, Parts(usable, site[usable]))]
     if level in ("street", "town"):
-        keys += [(SAME_PARTS, parts) for parts in _area_keys(roles, level)]
+        keys += [(SAME_PLACE, parts) for parts in _area_keys(roles, level)]
     else:
         keys += list(_building_keys(roles, Parts(usable, unit[usable])))
     site = _mixed(site, unit) if level == "unit" else site
-    return site.view(np.int64), _as_lists(keys, len(tokens.fault))
+    return site.view(np.int64), _zones(roles), _as_lists(keys, len(tokens.fault))
 
 
 def _building_keys(roles: Roles, unit: Parts) -> Iterator[tuple[int, Parts]]:
@@ -69,34 +74,50 @@ def _building_keys(roles: Roles, unit: Parts) -> Iterator[tuple[int, Parts]]:
     at, number = _house_numbers(roles)
     houses = Parts(tokens.address[at], number)
     postcodes = _parts(roles, roles.postcode, tokens.key, MAX_PLACES)
+    towns = _parts(roles, roles.town, tokens.key, MAX_PLACES)
     places = _parts(roles, roles.postcode | roles.town, tokens.key, MAX_PLACES)
 
     first = _next(roles, at, roles.word)
     second = _next(roles, first, roles.word & ~tokens.has(traits.GROUPS["street"]))
-    is_name = (second >= 0) & roles.name[second]
-    on_street = Parts(houses.address[first >= 0], _mixed(number, stem[first])[first >= 0])
-    yield SAME_PARTS, on_street
-    yield SAME_PARTS, Parts(houses.address[is_name], _mixed(number, stem[second])[is_name])
+    second[~roles.name[second]] = -1
     # The word before the street's type, even one that could be a type itself: Oak Park Avenue.
-    last = np.where(roles.name[tokens.following[first]], tokens.following[first], first)
-    ending = _mixed(number, _stems(tokens, -STEM_LETTERS, None)[last])
-    yield SAME_PARTS, Parts(on_street.address, ending[first >= 0])
-    yield SAME_PARTS, on_street.paired(places)
-    yield SAME_PARTS, houses.paired(places)
+    following = np.where(first >= 0, tokens.following[first], -1)
+    last = np.where(roles.name[following], following, first)
+
+    def numbered(word: Ints, values: Hashes) -> Parts:
+        return Parts(houses.address[word >= 0], _mixed(number, values[word])[word >= 0])
+
+    phrases = _mixed(tokens.key, tokens.key[tokens.following])
+    on_street = numbered(first, stem)
     yield SAME_UNIT, on_street.paired(unit)
+    yield SAME_STREET_AND_PLACE, on_street.paired(places)
+    yield SAME_NUMBER_AND_TOWN, houses.paired(towns)
+    yield SAME_PLACE, houses.paired(postcodes)
+    yield ANYWHERE, on_street
+    yield ANYWHERE, numbered(first, phrases)
+    yield ANYWHERE, numbered(second, stem)
+    yield ANYWHERE, numbered(last, _stems(tokens, -STEM_LETTERS, None))
 
     # A building may go by its name on one side alone. One that starts with its number needs these
     # keys only where a postcode is as narrow as a street.
     narrow = tokens.has(traits.INWARD)
-    numbered = roles.house & (tokens.position == 0)
-    is_named = ((tokens.count(numbered) == 0) | (tokens.count(narrow) > 0))[tokens.address]
-    names = _parts(roles, roles.name & is_named, stem, MAX_NAMES)
-    yield SAME_PARTS, names.paired(places)
-    yield SAME_PARTS, _parts(roles, narrow, tokens.key, MAX_PLACES)
-    phrases = _mixed(tokens.key, tokens.key[tokens.following])
-    yield SAME_PARTS, _parts(roles, roles.name & is_named, phrases, MAX_NAMES)
+    opens = roles.house & (tokens.position == 0)
+    is_named = ((tokens.count(opens) == 0) | (tokens.count(narrow) > 0))[tokens.address]
     opening = roles.word & ~roles.name & (roles.so_far(roles.word) == 1) & is_named
-    yield SAME_PARTS, _parts(roles, opening, stem, 1).paired(postcodes)
+    yield SAME_PLACE, _parts(roles, roles.name & is_named, stem, MAX_NAMES).paired(places)
+    yield SAME_PLACE, _parts(roles, narrow, tokens.key, MAX_PLACES)
+    yield SAME_PLACE, _parts(roles, opening, stem, 1).paired(postcodes)
+    yield ANYWHERE, _parts(roles, roles.name & is_named, phrases, MAX_NAMES)
+
+
+def _zones(roles: Roles) -> pa.Array:
+    """The part of the country that each address's last postcode is in, if it has one."""
+    tokens = roles.tokens
+    at = np.flatnonzero(roles.postcode & (roles.to_come(roles.postcode) == 0))
+    letter = -tokens.words.initial[tokens.word[at - 1]].astype(np.int64)
+    zones = np.full(len(tokens.fault), NO_ZONE)
+    zones[tokens.address[at]] = np.where(roles.number[at], tokens.value[at] // 1000, letter)
+    return pa.array(zones.astype(np.int32), mask=zones == NO_ZONE)
 
 
 def _area_keys(roles: Roles, level: str) -> Iterator[Parts]:
@@ -175,7 +196,7 @@ def _as_lists(keys: list[tuple[int, Parts]], addresses: int) -> pa.Array:
     address = np.concatenate([parts.address for _, parts in keys])
     # Non-negative, so that every engine takes the same remainder.
     value = np.concatenate(
-        [(parts.value >> np.uint64(3)).view(np.int64) * KINDS + kind for kind, parts in keys]
+        [(parts.value >> np.uint64(4)).view(np.int64) * KINDS + kind for kind, parts in keys]
     )
     order = np.lexsort((value, address))
     address, value = address[order], value[order]

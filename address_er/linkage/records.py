@@ -8,7 +8,7 @@ from typing import Any
 
 import narwhals as nw
 
-from address_er.engine.columns import Columns, choose_columns
+from address_er.engine.columns import Columns, choose_columns, find_column
 from address_er.engine.protocol import Engine, Frame, Source, collect
 from address_er.errors import InputError
 from address_er.linkage.frames import as_text
@@ -51,14 +51,33 @@ def read_records(engine: Engine, table: Table, encoding: str | None) -> Records:
     """The table's records, or an error with all that is wrong with its columns and its ids."""
     source = engine.open(location(table.data), encoding)
     choose = partial(choose_columns, source.columns, source.name, prefix=table.prefix)
-    columns = choose(id=table.id, address=table.address, keep=table.keep)
+    try:
+        columns = choose(id=table.id, address=table.address, keep=table.keep)
+    except InputError as fault:
+        raise InputError(
+            "\n".join([str(fault), *_faults_of_ids_alone(engine, source, table)])
+        ) from None
+    return _checked(engine, source, columns, table.prefix)
+
+
+def _faults_of_ids_alone(engine: Engine, source: Source, table: Table) -> list[str]:
+    id_ = find_column(source.columns, "id" if table.id is None else table.id)
+    try:
+        if id_:
+            _checked(engine, source, Columns(id_, address=(id_,)), table.prefix)
+    except InputError as fault:
+        return [str(fault)]
+    return []
+
+
+def _checked(engine: Engine, source: Source, columns: Columns, prefix: str) -> Records:
     frame = _read(engine, source, columns)
     totals = frame.select(
         rows=nw.len(), missing=_is_blank("id").cast(nw.Int64).sum(), ids=nw.col("id").n_unique()
     )
     (total,) = collect(totals)
-    if total["missing"] or total["ids"] < total["rows"]:
-        raise InputError(_id_faults(frame, source, columns, total["missing"], table.prefix))
+    if total["missing"] or (total["ids"] or 0) < total["rows"]:
+        raise InputError(_id_faults(frame, source, columns, total["missing"], prefix))
     return Records(frame, source, columns, total["rows"])
 
 

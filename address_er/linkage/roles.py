@@ -53,19 +53,25 @@ class Roles:
 
     @cached_property
     def route(self) -> Bools:
-        """The 71 of Highway 71, which names the road under any of its spellings."""
+        """The 71 of Highway 71 and the 16 of 649 South 16 Avenue, which name a road."""
         tokens = self.tokens
-        numbered = self.so_far(self.number) > 1
-        return (
-            self.number & numbered & self.after(tokens.has(_GROUPS["highway"]) & tokens.continues)
-        )
+        highway = self.after(tokens.has(_GROUPS["highway"]) & tokens.continues)
+        # A type with a name after it starts that name: 12-14 Park Road.
+        is_type = tokens.has(_GROUPS["street"]) & ~self.before(tokens.has(_GROUPS["street"]))
+        avenue = self.before(is_type) & tokens.continues & ~tokens.has(traits.DASH | traits.SLASH)
+        avenue &= self.after(tokens.has(_GROUPS["direction"]) | self.number & ~self.after_unit)
+        return self.number & (self.so_far(self.number) > 1) & (highway | avenue)
+
+    @cached_property
+    def after_unit(self) -> Bools:
+        return self.after(self.tokens.has(_UNIT_WORD) & self.tokens.continues)
 
     @cached_property
     def unit(self) -> Bools:
         """The 5 of Suite 5, #5, 5th Floor and 5/27."""
         tokens = self.tokens
         short = tokens.has(traits.NUMBER | traits.CODE | traits.OUTWARD | traits.LETTERS[0])
-        named = short & (self.after(tokens.has(_UNIT_WORD) & tokens.continues))
+        named = short & self.after_unit
         named |= short & tokens.has(traits.HASH)
         floor = tokens.has(traits.ORDINAL) & self.before(tokens.has(_GROUPS["floor"]))
         next_value = tokens.value[tokens.following]
@@ -120,8 +126,8 @@ class Roles:
         tokens = self.tokens
         outward = self.before(tokens.has(traits.INWARD))
         coded = tokens.has(traits.CODE | traits.OUTWARD) & ~outward & ~self.last
-        numbers = (self.number | coded) & ~self.postcode & ~self.route
-        plain = numbers & ~self.unit
+        numbers = (self.number | coded) & ~self.postcode
+        plain = numbers & ~self.unit & ~self.route
         return np.where(tokens.count(plain)[tokens.address] > 0, plain, numbers)
 
     @cached_property
@@ -144,11 +150,14 @@ class Roles:
 
     @cached_property
     def town(self) -> Bools:
-        """Known places near the end, or failing those the last word that could be one."""
+        """Known places and words between commas near the end, and the last that could be one."""
         tokens = self.tokens
         wide = tokens.has(_REGION | _GROUPS["country"] | _GROUPS["county"])
         could = self.word & ~self.name & ~self.after(self.house) & ~tokens.has(_KIND)
         local = could & (~wide | tokens.has(traits.CITY))
         known = local & tokens.has(traits.PLACE)
+        alone = local & tokens.has(traits.COMMA) & ~tokens.continues
         final = local & (self.to_come(local) == 0) & ~tokens.has(traits.PLACE_CONTINUED)
-        return np.asarray((known & (self.to_come(known) < 2)) | final)
+        return np.asarray(
+            (known & (self.to_come(known) < 2)) | final | (alone & (self.to_come(alone) < 2))
+        )

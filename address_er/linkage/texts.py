@@ -17,6 +17,7 @@ PARSED = pa.schema(
         ("fault", pa.string()),
         ("fullness", pa.int32()),
         ("site", pa.int64()),
+        ("zone", pa.int32()),
         ("keys", pa.list_(pa.int64())),
     ]
 )
@@ -39,15 +40,14 @@ def read_texts(
 
 
 def with_texts(records: Frame, texts: Frame) -> Frame:
-    """The records with all of PARSED but the keys."""
-    joined = records.join(texts.drop("keys"), on="address", how="left")
+    """The records with all of PARSED but the zone and the keys."""
+    joined = records.join(texts.drop("zone", "keys"), on="address", how="left")
     blank = nw.when(nw.col("address").is_null()).then(nw.lit("blank"))
     return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
 
 
 def _parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     addresses = batch["address"].cast(pa.string())
-    described = matcher.describe(addresses)
-    site, keys = sites_and_keys(matcher.tokenise(addresses), matcher.level)
-    columns = [described["text_id"], described["reason"], described["fullness"], site, keys]
-    return pa.record_batch(columns, PARSED.names)
+    tokens = matcher.tokenise(addresses)
+    described = matcher.describe(tokens).select(["text_id", "reason", "fullness"])
+    return pa.record_batch([*described, *sites_and_keys(tokens, matcher.level)], PARSED.names)

@@ -45,6 +45,12 @@ def gather_verdicts(
     pair = nw.concat_str(first.cast(nw.String), second.cast(nw.String), separator=" ")
     found = found.with_columns(pair=pair)
     found = found.filter(nw.col("is_given") == nw.col("is_given").max().over("pair"))
+    if len(tables) == 2:
+        # A record has one building, so a new match also replaces a stored one to another row.
+        is_match = nw.col("verdict") == "match"
+        newest = nw.when(is_match).then(nw.col("is_given")).otherwise(0).max().over("row_1")
+        found = found.filter(~is_match | (nw.col("is_given") == newest))
+        _refuse_two_matches(found.filter(is_match))
     # People write these, so they fit in memory.
     rows = collect(found := engine.materialise(found))
     _refuse_contradictions(rows, within_one_table=len(tables) == 1)
@@ -73,7 +79,19 @@ def _located(verdicts: Frame, records: Records, side: str) -> Frame:
 
 
 def _trimmed(text: nw.Expr) -> nw.Expr:
-    return text.str.replace_all(r"\s+", " ").str.strip_chars()
+    return text.str.replace_all(r"[\s\p{Zs}]+", " ").str.strip_chars()
+
+
+def _refuse_two_matches(matches: Frame) -> None:
+    ends = matches.group_by("row_1").agg(
+        nw.col("id_1").min(), first=nw.col("id_2").min(), last=nw.col("id_2").max()
+    )
+    torn = ends.filter(nw.col("first") != nw.col("last")).sort("row_1").head(MAX_FAULTS_LISTED)
+    if faults := [f"{r['id_1']!r} to {r['first']!r} and {r['last']!r}" for r in collect(torn)]:
+        raise InputError(
+            f"These verdicts contradict each other, as each links one record to two rows: "
+            f"{'; '.join(faults)}. Keep one 'match' for each record."
+        )
 
 
 def _refuse_contradictions(rows: list[dict[str, Any]], *, within_one_table: bool) -> None:
