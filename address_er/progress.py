@@ -16,8 +16,6 @@ log = logging.getLogger(__name__)
 
 # Often enough to tell a slow job from a stuck one, and seldom enough to keep a night's log short.
 SECONDS_BETWEEN_LINES = 15.0
-# Work that ends sooner than this needs no bar.
-SECONDS_BEFORE_BAR = 0.5
 # A note may be dear: reading a loss makes the CPU wait for the GPU.
 SECONDS_BETWEEN_NOTES = 1.0
 
@@ -62,7 +60,6 @@ def _bar(label: str, total: int | None, unit: str, note: Note | None) -> Iterato
         total=total,
         unit=f" {unit}",
         unit_scale=total is None or total >= 1000,
-        delay=SECONDS_BEFORE_BAR,
         leave=False,
     ) as bar:
         yield advance

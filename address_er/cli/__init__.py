@@ -6,12 +6,11 @@ Each command is a module of this package with ``add_arguments(parser)``, ``run(a
 
 import argparse
 import importlib
-import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
+from address_er.cli.console import showing_progress
 from address_er.errors import AddressErError
 
 COMMANDS = {
@@ -43,7 +42,7 @@ def main(argv: Sequence[str] | None = None, engine: str = "embedded") -> int:
     """Run one command and return its exit code. ``engine`` is the default of ``--engine``."""
     args = _parse(sys.argv[1:] if argv is None else argv, engine)
     try:
-        with _log_to_standard_error():
+        with showing_progress(args.command):
             args.run(args)
         sys.stdout.flush()
     except AddressErError as error:
@@ -95,20 +94,3 @@ def _parse(argv: Sequence[str], engine: str) -> argparse.Namespace:
 
 def _examples(lines: str) -> str:
     return "examples:\n" + "".join(f"  {line}\n" for line in lines.splitlines())
-
-
-@contextmanager
-def _log_to_standard_error() -> Iterator[None]:
-    """Show this package's log: bare on a terminal, with the time in a scheduler's log."""
-    handler = logging.StreamHandler()
-    if not sys.stderr.isatty():
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    log = logging.getLogger("address_er")
-    level = log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)

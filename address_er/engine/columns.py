@@ -16,7 +16,9 @@ Choice = TypeVar("Choice")
 # Enough to spot a misspelt name in, without burying the cure under a very wide table.
 MAX_COLUMNS_LISTED = 60
 MAX_NAME_LISTED = 80
-_READS_LIKE_AN_ADDRESS = re.compile(r"\d\w?,? +[^\W\d]{2,}.* +\w|^\d+$|,.*\d")
+_READS_LIKE_AN_ADDRESS = re.compile(
+    r"\d\w?,? +[^\W\d]{2,}.* +\w|^\d+$|,.*\d|\w (?i:street|road|lane|avenue|drive|st|rd|ave)\b"
+)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from address_er.engine.columns import choose_pair, find_column
 from address_er.engine.files import DELIMITED, delimited, is_file, is_file_out
-from address_er.engine.locations import member
+from address_er.engine.locations import absolute, member
 from address_er.engine.protocol import Engine, Frame, Source, count
 from address_er.errors import InputError
 from address_er.linkage.destination import DECISIONS
@@ -121,9 +121,9 @@ def _main_table(location: str, engine: Engine, encoding: str | None) -> tuple[So
     """The main table, and the finished runs if this is a whole Delta result."""
     if not (is_file_out(location) or is_file(location)):
         for command, name in MAIN.items():
-            table = engine.snapshot(member(location, name))
+            table = engine.snapshot(member(absolute(location), name))
             if table and table.stamp:
-                store = Store(engine, location, command)
+                store = Store(engine, absolute(location), command)
                 return store.main or table, store.runs
     return engine.open(location, encoding), None
 

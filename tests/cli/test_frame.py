@@ -12,7 +12,7 @@ import time
 import pytest
 
 from address_er import progress
-from address_er.cli import COMMANDS, main, options
+from address_er.cli import COMMANDS, console, main, options
 from address_er.cli.summary import print_summary
 from address_er.model.matcher import Thresholds
 
@@ -51,6 +51,10 @@ def test_the_summary_says_where_the_result_is_and_what_to_do_next(capsys):
     printed = " ".join(capsys.readouterr().out.split())
     assert "2,000 records, written to my matches.xlsx match 1,500 75.0%" in printed
     assert "address-er review 'my matches.xlsx'" in printed
+    print_summary("dedupe", "table:crm.out", COUNTS, as_json=False)
+    printed = capsys.readouterr().out
+    assert "written to the Delta table table:crm.out_buildings" in printed
+    assert "address-er report table:crm.out --engine spark" in printed
 
 
 def test_the_summary_as_json_is_one_object(capsys):
@@ -73,13 +77,28 @@ class Terminal(io.StringIO):
 )
 def test_progress_suits_where_it_is_shown(stream, level, bar, lines, monkeypatch, caplog):
     monkeypatch.setattr(sys, "stderr", stream())
-    monkeypatch.setattr(progress, "SECONDS_BEFORE_BAR", 0)
     shown = progress.progress("scoring", 8, "pairs", note=lambda: "loss 0.5")
     with caplog.at_level(level, "address_er"), shown as advance:
         time.sleep(0.11)  # The bar is redrawn ten times a second.
         advance(2)
     assert bool(re.search(r"\rscoring.*2/8.*loss 0.5", sys.stderr.getvalue())) == bar
     assert bool(re.search(r"scoring: 2 of 8 pairs .* left, loss 0.5", caplog.text)) == lines
+
+
+@pytest.mark.parametrize(
+    ("stream", "sign"),
+    [(Terminal, r"\rlink 00:00"), (io.StringIO, r"\d\d:\d\d:\d\d link: still working")],
+)
+def test_a_silent_stage_shows_signs_of_life(stream, sign, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stderr", stream())
+    monkeypatch.setattr(console, "SECONDS_BETWEEN_LINES", 0.01)
+    with console.showing_progress("link"):
+        print("the result")
+        logging.getLogger("address_er.stage").info("a line")
+        time.sleep(0.3)
+    assert re.search(sign, sys.stderr.getvalue())
+    assert "a line\n" in sys.stderr.getvalue()
+    assert capsys.readouterr().out == "the result\n"
 
 
 @pytest.mark.parametrize("text", ["0.9", "0.9,0.1", "low,high", "0,2", "nan,1"])

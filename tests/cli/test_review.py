@@ -1,5 +1,7 @@
 """Doubtful pairs go out as a spreadsheet, and the verdicts that come back stick."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -91,3 +93,13 @@ def test_verdicts_that_contradict_each_other_are_named(desk):
     refusal = desk.refusal("dedupe", "in.csv", "--out", "out.csv", "--overrides", "review.csv")
     assert "'A' and 'C' are 'different'" in refusal
     assert "Cobden" not in refusal
+
+
+def test_spark_gives_the_same_review_and_report(desk, spark):
+    desk.run("dedupe", desk.write("in.csv", HEADER, *RECORDS, *REFERENCE), "--out", "out")
+    for engine in ("embedded", "spark"):
+        desk.run("review", "out", "--out", f"{engine}.csv", "--engine", engine)
+        desk.run("report", "out", "--out", f"{engine}.html", "--engine", engine)
+    assert len(desk.read("spark.csv")) == 2
+    for ending in ("csv", "html"):
+        assert Path(f"spark.{ending}").read_bytes() == Path(f"embedded.{ending}").read_bytes()

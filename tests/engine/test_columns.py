@@ -80,9 +80,10 @@ def test_every_fault_is_named_at_once():
         choose_columns(["a"], "t.csv", id="k", address="x,y", prefix="reference-")
 
 
-def test_a_missing_header_is_named_without_quoting_the_record():
+@pytest.mark.parametrize("address", ["12 Oak St, Leeds", "The Barn Oak Lane Leeds"])
+def test_a_missing_header_is_named_without_quoting_the_record(address):
     with pytest.raises(InputError, match="looks like a record") as refusal:
-        choose_columns(["a1", "12 Oak St, Leeds"], "t.csv")
+        choose_columns(["a1", address], "t.csv")
     assert "Oak" not in str(refusal.value)
 
 
