@@ -28,8 +28,9 @@ java:
 install: java $(FULL) ## Install every extra, and the Delta jars for Spark
 	@$(BIN)/python -m address_er.engine.jars
 
-test: install ## Run the tests
-	$(BIN)/pytest
+# Two workers, each with its own Spark. Torch's idle threads would spin on the other's core.
+test: install ## Run the tests (some of them: make test ARGS=tests/cli)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(FULL) ## Check the style of all code, and the types of the source
 	$(BIN)/ruff check
