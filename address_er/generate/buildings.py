@@ -8,6 +8,8 @@ from address_er.text.vocabulary import spell
 
 CARDINAL = ("North", "South", "East", "West")
 QUADRANTS = ("Northeast", "Northwest", "Southeast", "Southwest")
+HALVES = ("Upper", "Lower")  # of an Irish street, each with its own numbers
+NUMBERED_TYPES = ("Street", "Street", "Street", "Avenue", "Avenue", "Place", "Terrace", "Court")
 HIGHWAYS = {
     "US": ("Highway", "Highway", "Route", "Interstate", "US", "State", "County", "FM", "Loop"),
     "CA": ("Highway", "County", "Range Road", "Concession"),
@@ -88,7 +90,9 @@ def named_street(dice: Dice, country: str) -> Street:
     name = names.proper_name(dice)
     if american and roll > 0.9:
         name = dice.pick(WORDS[dice.pick(("spanish", "honoured", "state", "state"))])
-    elif roll > 0.87:
+    elif american and roll > 0.885:
+        name = f"{names.given_name(dice)} {names.surname(dice)} {names.surname(dice)}"
+    elif roll > 0.855:
         name = any_town(dice, country).name
     elif 0.5 < roll < 0.515:
         name = f"{dice.pick(CARDINAL)} {dice.pick(WORDS['after_direction'])}"
@@ -108,6 +112,8 @@ def street(dice: Dice, country: str) -> Street:
         if roll < 0.11 and country == "NZ":
             return Street(str(dice.up_to(90)), "State", kind="highway")
         found = named_street(dice, country)
+        if country == "IE" and roll > 0.75:
+            return found._replace(direction=dice.pick(HALVES), direction_last=dice.chance(0.7))
         return (
             found._replace(direction=dice.pick(CARDINAL), direction_last=True)
             if roll > 0.96
@@ -115,8 +121,9 @@ def street(dice: Dice, country: str) -> Street:
         )
 
     if roll < 0.18:
-        kind = dice.pick(("Street", "Street", "Street", "Avenue", "Avenue", "Place", "Terrace"))
-        found = Street(str(dice.between(1, dice.pick((12, 30, 99, 220)))), kind, kind="numbered")
+        name = str(dice.between(1, dice.pick((12, 30, 99, 220))))
+        name += dice.pick("AAB") * (country == "CA" and dice.chance(0.15))
+        found = Street(name, dice.pick(NUMBERED_TYPES), kind="numbered")
     elif roll < 0.26:
         found = Street(str(dice.up_to(1999)), dice.pick(HIGHWAYS[country]), kind="highway")
     elif roll < 0.28:
@@ -150,7 +157,9 @@ def number(dice: Dice, town: Town, on: Street) -> Number:
     if town.postcode in hyphenating_postcodes() and dice.chance(
         0.9 if town.region == "NY" else 0.5
     ):
-        return Number(dice.between(1, 99), prefix=f"{dice.between(1, dice.pick((60, 110, 260)))}-")
+        return Number(
+            dice.between(1, 99), prefix=f"{dice.between(1, dice.pick((30, 60, 110, 260)))}-"
+        )
     roll = dice.random()
     if roll < (0.07 if american else 0.13):
         step = dice.pick((2, 2, 2, 4, 4, 6, 8, 10, 12, 20, 2 * dice.up_to(45)))

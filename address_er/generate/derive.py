@@ -17,7 +17,7 @@ import zipcodes
 
 from address_er.generate.names import FILES, WORDS, faker_names
 from address_er.text.arrays import Floats
-from address_er.text.gazetteer import NEAR_KM, radius_km, to_points
+from address_er.text.gazetteer import NEAR_KM, gap_km, radius_km, to_points
 from address_er.text.vocabulary import DATA, read_groups
 
 COUNTRIES = ("US", "PR", "GB", "CA", "AU", "NZ", "IE")
@@ -106,6 +106,9 @@ def with_surroundings(towns: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame
         # An American row is one ZIP code. The others stand for any part of their town.
         reach = radii[own].sum() if countries[row] != "US" else 0
         adjoining = close[gap[close] < 0.6 * NEAR_KM + reach]
+        for city in own:
+            apart = _distances(sites[adjoining], sites[city])
+            adjoining = adjoining[gap_km(apart, radii[adjoining], radii[city]) <= NEAR_KM]
         adjoining = adjoining[np.argsort(gap[adjoining])][: 8 + int(4 * reach)]
         aliases.append(sorted(set(names[adjoining]) - {name}))
         population.append(int(people[close[gap[close] < 5]].sum()))
@@ -130,6 +133,7 @@ def sites(towns: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
         [
             places,
             places[places.name == "New York City"].assign(name="New York"),
+            places[places.name == "The Bronx"].assign(name="Bronx"),
             postal.assign(population=3000),
             american.assign(name=american.postcode, region="", population=30_000),
             areas.drop_duplicates("name").assign(population=AREA_POPULATION),

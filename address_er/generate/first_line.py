@@ -74,8 +74,9 @@ def number(dice: Dice, written: Number, country: str) -> str:
         if low > 99 and low // 100 == high // 100 and dice.chance(_SHORT_RANGES.get(country, 0)):
             end = end[-1:] if low // 10 == high // 10 and dice.chance(0.2) else end[-2:]
         joins: tuple[str, ...] = ("-",) * 9 + (" - ", " - ", " ", " to ", "- ", " -")
-        joins += ("/",) if high - low <= WIDEST_LISTED else ()
-        joins += ("/", "/", " & ", " and ", ", ") if high - low <= 4 else ()
+        joins += (" & ", " and ", ", ") if high - low <= 4 else ()
+        if high - low <= WIDEST_LISTED and country not in ("AU", "NZ"):  # there, 3/5 is a flat
+            joins += ("/",) * (3 if high - low <= 4 else 1)
         return f"{low}{'A' * dice.chance(0.015)}{dice.pick(joins)}{end}{'A' * dice.chance(0.02)}"
     if suffix == "1/2":
         return f"{low}{dice.pick((' 1/2', ' 1/2', '½', '-1/2'))}"
@@ -98,7 +99,7 @@ def street_name(dice: Dice, street: Street, region: str, habits: Habits) -> Part
         part = [(name, "s"), (spelling.keyword(dice, kind, shortens), "d")]
     else:
         if street.kind == "numbered":
-            name = _numbered(dice, int(name))
+            name = _numbered(dice, int(name)) if name.isdigit() else name
         else:
             name = spelling.name(dice, name, shortens, habits.slips)
         part = [(name, "s")]

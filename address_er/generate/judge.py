@@ -96,10 +96,10 @@ def _street(a: Street, b: Street) -> Finding:
     if a.direction and b.direction and a.direction != b.direction:
         return Finding(0, "direction_differs")
     if a.type and b.type and a.type != b.type:
-        if a.kind == "grid":
+        if "grid" in (a.kind, b.kind):
             return Finding(0, "direction_differs")
         # 46th Street and 46th Place are neighbours. Oak Avenue for Oak Street is as often a slip.
-        return Finding(0.25 if a.name.isdigit() else 0.58, "street_type_differs")
+        return Finding(0.2 if a.name[0].isdigit() else 0.58, "street_type_differs")
     if a.direction != b.direction:
         return Finding(0.95, "direction_on_one_side")
     return AGREES
@@ -118,12 +118,18 @@ def _premises(a: Address, b: Address, street: Finding | None) -> Finding:
     both_postcodes = bool(a.postcode and b.postcode)
     fine = both_postcodes and a.town.country in FINE_POSTCODES and " " in a.postcode + b.postcode
     one_postcode = fine and a.postcode == b.postcode
+    two_postcodes = both_postcodes and a.postcode != b.postcode
+    if street and street.reason == "direction_on_one_side" and two_postcodes:
+        street = Finding(0.55, street.reason)
     if street and street.reason == "street_type_differs":
-        if both_postcodes and a.postcode != b.postcode:
+        if two_postcodes:
             street = Finding(0.02, street.reason)
         elif one_postcode:
             street = Finding(0.8, street.reason)
-        elif a.town.country == "GB":  # where Oak Close is often a turning off Oak Road
+        elif "GB" in (
+            a.town.country,
+            b.town.country,
+        ):  # where Oak Close is often a turning off Oak Road
             street = Finding(0.3, street.reason)
     # A site and its road, which one of the two writers gave alone.
     shares_road = a.street and b.street and (a.via == b.street or b.via == a.street)

@@ -59,6 +59,18 @@ def _rare_names() -> list[str]:
     return list(import_module("faker.providers.person.en").Provider.first_names)
 
 
+@cache
+def _people() -> tuple[frozenset[str], frozenset[str]]:
+    streets = set(WORDS["street"])
+    given, family = (set(faker_names(kind)) - streets for kind in ("first_names", "last_names"))
+    return frozenset(given), frozenset(family)
+
+
+def is_person(words: list[str]) -> bool:
+    given, family = _people()
+    return words[0] in given and family.issuperset(words[1:])
+
+
 def surname(dice: Dice) -> str:
     return dice.pick(faker_names("last_names"))
 

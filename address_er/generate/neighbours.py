@@ -86,8 +86,10 @@ def similar_street(dice: Dice, b: Address) -> None:
         return
     words = b.street.name.split()
     roll, at = dice.random(), dice.between(0, len(words) - 1)
-    if b.street.name.isdigit():
-        words = [str(_other_value(dice, int(b.street.name)))]
+    if b.street.kind == "numbered" and b.town.country == "CA" and roll < 0.4:
+        words = [b.street.name.rstrip("AB") + "A" * b.street.name.isdigit()]
+    elif b.street.name[0].isdigit():
+        words = [str(_other_value(dice, int(b.street.name.rstrip("AB"))))]
     elif len(b.street.name) == 1:
         words = [dice.pick("ABCDEFGHJKLMNPSW")]
     elif roll < 0.2:
@@ -98,6 +100,8 @@ def similar_street(dice: Dice, b: Address) -> None:
             "Ridge",
             "Creek",
             "Lake",
+            "Mill",
+            "Farm",
             "Center",
             names.proper_word(dice),
         )
@@ -116,20 +120,28 @@ def similar_street(dice: Dice, b: Address) -> None:
 def other_direction(dice: Dice, b: Address) -> None:
     if b.street and b.street.direction:
         quadrant = b.street.direction in buildings.QUADRANTS
+        options: tuple[str, ...]
         options = buildings.QUADRANTS if quadrant != dice.chance(0.1) else buildings.CARDINAL
+        options = buildings.HALVES if b.street.direction in buildings.HALVES else options
         if b.street.kind == "grid" and dice.chance(0.5):
             b.street = b.street._replace(type=dice.pick(options))
         else:
             others = [option for option in options if option != b.street.direction]
             b.street = b.street._replace(direction=dice.pick(others))
         _move(dice, b, keeps_postcode=0.5)
+    elif b.street and b.town.country == "US" and dice.chance(0.2):
+        b.street = b.street._replace(direction=dice.pick(buildings.CARDINAL))
+        _move(dice, b, keeps_postcode=0.2)
     else:
         similar_street(dice, b)
 
 
 def other_type(dice: Dice, b: Address) -> None:
     if b.street and b.street.type and b.street.kind in ("named", "numbered"):
-        b.street = b.street._replace(type=buildings.street_type(dice, b.town.country))
+        kind = buildings.street_type(dice, b.town.country)
+        if b.street.kind == "numbered":
+            kind = dice.pick([kind for kind in buildings.NUMBERED_TYPES if kind != b.street.type])
+        b.street = b.street._replace(type=kind)
         _move(dice, b, keeps_postcode=0.6)
 
 
@@ -190,15 +202,15 @@ def other_entrance(dice: Dice, b: Address) -> None:
 
 
 CHANGES: tuple[Change, ...] = (
-    *[same_building] * 44,
+    *[same_building] * 46,
     *[within_range] * 8,
     *[other_entrance] * 3,
     *[other_letter] * 2,
     *[other_number] * 19,
     *[other_street] * 9,
-    *[similar_street] * 7,
-    *[other_direction] * 4,
-    *[other_type] * 2,
+    *[similar_street] * 8,
+    *[other_direction] * 6,
+    *[other_type] * 3,
     *[swapped_numbers] * 5,
     *[other_town] * 10,
     *[other_street_and_number] * 3,

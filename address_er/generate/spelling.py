@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from address_er.generate.names import WORDS, Dice, well_known
+from address_er.generate.names import WORDS, Dice, is_person, well_known
 from address_er.text.vocabulary import DATA, REGION_GROUPS, read_groups
 
 # In the vocabulary beside their English forms, but no one's way to shorten those.
@@ -45,12 +45,12 @@ def keyword(dice: Dice, word: str, shortens: float) -> str:
 
 def name(dice: Dice, text: str, shortens: float, slips: float) -> str:
     """A name of one or more words."""
-    if text in WORDS["honoured"]:
-        return _honoured(dice, text)
     roll = dice.random()
     if " " not in text and roll > slips + 0.05:
         return text
     words = text.split()
+    if text in WORDS["honoured"] or (len(words) == 3 and is_person(words)):
+        return _honoured(dice, text)
     at = dice.between(0, len(words) - 1)
     if len(words) > 1:
         words = [
@@ -118,9 +118,11 @@ def _honoured(dice: Dice, text: str) -> str:
     """A street named after a person: in full, by initials, or by the surname alone."""
     words = text.split()
     initials = "".join(word[0] for word in words)
-    short = (words[-1], f"{' '.join(initials[:-1])} {words[-1]}")
+    surname = words[-1] if text in WORDS["honoured"] else text
+    middle = f"{words[0]} {initials[1]} {words[-1]}"
+    short = (surname, middle, middle, f"{' '.join(initials[:-1])} {words[-1]}")
     usual = initials if initials in ("MLK", "JFK", "LBJ", "FDR") else f"{words[0]} {words[-1]}"
     written = dice.pick((*[text] * 8, usual, usual, *short))
     if words[-1] == "King":
         return f"{dice.pick(('', '', 'Dr ', 'Dr. '))}{written}{dice.pick(('', ' Jr', ' Jr.'))}"
-    return written
+    return written + " Jr" * dice.chance(0.1)

@@ -116,6 +116,8 @@ def _unit_into_number(dice: Dice, address: Address, line: Part, named: list[Part
         line[0] = (f"{mark}{unit}{dice.pick(('-', '-', '-', ' - '))}{line[0][0]}", "n")
     elif country in ("GB", "IE") and address.house and roll < 0.4:
         named[-1].insert(0, (unit, "u"))
+    elif numbered and country == "GB" and _is_tenement(address, roll):
+        line[0] = (f"{line[0][0]}/{unit}", "n")
     elif numbered and country == "GB" and unit.isdigit() and roll > 0.9:
         flat = f"{int(unit) % 5}/{int(unit) // 5 % 3 + 1}"
         named.append([(dice.pick((flat, f"Flat {flat}", f"{flat[0]}F{flat[2]}")), "u")])
@@ -124,6 +126,13 @@ def _unit_into_number(dice: Dice, address: Address, line: Part, named: list[Part
     else:
         return False
     return True
+
+
+def _is_tenement(address: Address, roll: float) -> bool:
+    """Whether flat 3 of number 15 is written 15/3, as it is in Edinburgh."""
+    number, unit = address.number, address.unit
+    fits = number is not None and not number.high and unit.isdigit() and len(unit) < 3
+    return fits and roll < (0.8 if address.town.postcode.startswith("EH") else 0.1)
 
 
 def _add_remarks(dice: Dice, parts: list[Part], country: str) -> None:

@@ -28,7 +28,7 @@ def owners(lengths: Ints) -> Ints:
 def spans(starts: NDArray[np.integer], lengths: Ints) -> Ints:
     """The ranges `start, ..., start + length - 1`, end to end."""
     ends = offsets(lengths)
-    return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+    return np.asarray(np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1]))
 
 
 def ranks(lengths: Ints) -> Ints:

@@ -21,6 +21,8 @@ LONGEST_NAME = 4
 # A name with no state after it is looked for among this many of its largest bearers.
 MAX_NAMESAKES = 6
 CITY_RADIUS_KM = 3
+# Brooklyn is a twin of Manhattan, at 0.74, and a part of New York, at 0.56.
+TWIN_RADII = 0.6
 # Latitude, longitude and radius in km: the north and south of Queens, and Hawaii.
 HYPHENATING = ((40.755, -73.89, 5), (40.73, -73.8, 7.5), (40.66, -73.78, 8), (20.8, -157.3, 350))
 
@@ -35,6 +37,14 @@ def to_points(latitude: ArrayLike, longitude: ArrayLike) -> Floats:
 def radius_km(population: ArrayLike) -> Floats:
     """How far a town spreads, at about 5,000 people to the square kilometre."""
     return np.asarray(0.008 * np.sqrt(population), np.float32)
+
+
+def gap_km(distance: Floats, radius: Floats, other_radius: Floats) -> Floats:
+    """Between two places' edges. Cities of like size are two places, however they adjoin."""
+    smaller, larger = np.minimum(radius, other_radius), np.maximum(radius, other_radius)
+    twins = (np.minimum(smaller, distance) >= CITY_RADIUS_KM) & (smaller > TWIN_RADII * larger)
+    gap = distance - radius - other_radius
+    return np.asarray(np.where(twins, np.maximum(gap, NEAR_KM + 1), gap))
 
 
 def hyphenates(points: Floats) -> Bools:
@@ -110,7 +120,11 @@ class Gazetteer:
         narrowed = self._entries(_within(self.names[entry[named]], region))
         entry[named] = np.where(narrowed >= 0, narrowed, entry[named])
         is_street = tokens.continues[last] & tokens.has(traits.GROUPS["street"])[after]
-        named = named[~is_street | (narrowed >= 0)]
+        # North York, Ontario is not in the gazetteer, and is not the one in Pennsylvania.
+        end = tokens.following[after]
+        closes = (end == after) | ~tokens.has(traits.WORD)[end]
+        is_unknown = (region > 0) & (closes | tokens.has(traits.GROUPS["country"])[end])
+        named = named[~(is_street | is_unknown) | (narrowed >= 0)]
 
         coded = self._postcodes(tokens, entry)
         size[coded] = 1
@@ -148,9 +162,12 @@ class Gazetteer:
     def traits_of(self, entry: Ints) -> Hashes:
         """What is known of the largest place of each entry's name."""
         entry, which = distinct(entry)
-        sites = self.sites[self.starts[entry]] / np.float32(4)
+        sites = self._in_km(self.starts[entry])
         found = traits.PLACE | (sites[:, 3] >= CITY_RADIUS_KM) * traits.CITY
         return np.asarray(found | hyphenates(sites[:, :3]) * traits.HYPHENATING)[which]
+
+    def _in_km(self, site: NDArray[np.integer]) -> Floats:
+        return np.asarray(self.sites.take(site, axis=0) * np.float32(0.25), np.float32)
 
     def gaps_km(self, first: Ints, second: Ints) -> Floats:
         """The distance between the edges of two entries' closest sites."""
@@ -162,9 +179,9 @@ class Gazetteer:
         pair = owners(count)
         here = np.repeat(spans(self.starts[first], count), other_count[pair])
         there = spans(self.starts[second][pair], other_count[pair])
-        a, b = (self.sites.take(site, axis=0).astype(np.float32) for site in (here, there))
+        a, b = self._in_km(here), self._in_km(there)
         x, y, z, _ = (a - b).T
-        gaps = (np.sqrt(x * x + y * y + z * z) - (a[:, 3] + b[:, 3])) / 4
+        gaps = gap_km(np.sqrt(x * x + y * y + z * z), a[:, 3], b[:, 3])
         return np.asarray(np.minimum.reduceat(gaps, offsets(count * other_count)[:-1])[which])
 
 
