@@ -15,11 +15,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_engine(name: str | None, *inputs: object, near: str | None = None) -> Iterator[Engine]:
+def open_engine(name: str | None, *inputs: object) -> Iterator[Engine]:
     """An engine for one job, whose scratch tables go when the block ends.
 
-    A Spark DataFrame among ``inputs`` brings its own session. Spark keeps its scratch tables
-    ``near`` a folder of results if one is given, since the executors can write there.
+    A Spark DataFrame among ``inputs`` brings its own session.
     """
     session = next((getattr(i, "sparkSession") for i in inputs if is_spark_frame(i)), None)  # noqa: B009
     if name not in (None, "embedded", "spark"):
@@ -29,7 +28,7 @@ def open_engine(name: str | None, *inputs: object, near: str | None = None) -> I
     if name == "spark" or session:
         from address_er.engine.spark_session import spark_engine
 
-        with spark_engine(session, near) as engine:
+        with spark_engine(session) as engine:
             yield engine
     else:
         from address_er.engine.duck import embedded_engine

@@ -135,8 +135,11 @@ class EmbeddedEngine:
             raise ConflictError(location)
         return written
 
+    def work_near(self, location: str) -> None:
+        """This engine keeps its scratch tables in a temporary folder."""
+
     def sweep(self) -> None:
-        """This engine keeps its scratch tables in a folder of its own."""
+        """It thus leaves nothing beside a result."""
 
     def _source(self, name: str, table: LocalTable) -> Source:
         def read(columns: Mapping[str, str], row: str | None = None) -> Frame:

@@ -43,7 +43,8 @@ appender.console.layout.pattern = %d{yyyy-MM-dd HH:mm:ss} %p %c{1}: %m%n%ex
 def delta_package() -> str:
     """The Maven coordinates of the Delta build that fits the installed PySpark and delta-spark."""
     spark = ".".join(metadata.version("pyspark").split(".")[:2])
-    return f"io.delta:delta-spark_{spark}_2.13:{metadata.version('delta-spark')}"
+    build = "2.12" if spark.startswith("3.") else f"{spark}_2.13"
+    return f"io.delta:delta-spark_{build}:{metadata.version('delta-spark')}"
 
 
 def install() -> Path:

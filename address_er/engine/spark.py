@@ -1,5 +1,6 @@
 """The Spark engine, on the DataFrame API alone, as Spark Connect and serverless clusters ask."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
@@ -19,6 +20,8 @@ from address_er.engine.protocol import Compute, Frame, Source
 from address_er.engine.spark_arrow import BATCH_ROWS, download, upload
 from address_er.engine.spark_scratch import Scratch
 from address_er.engine.spark_storage import SparkTable
+
+log = logging.getLogger(__name__)
 
 # `monotonically_increasing_id` keeps a row's place in its partition in this many low bits.
 _PARTITION_SHIFT = 33
@@ -61,6 +64,7 @@ class SparkEngine:
             for batch in rows:
                 yield batches.extended(batch, compute, added)
 
+        log.info("%s on Spark", label)
         native = frame.to_native()
         schema = StructType([*native.schema, *from_arrow_schema(added)])
         # Spark sizes partitions by their bytes, which would leave a small table to one core.
@@ -121,6 +125,9 @@ class SparkEngine:
         named = frame.to_native().toDF(*names)
         table = spark_storage.commit_delta(named, location, stamp, over.version if over else None)
         return _source(location, table)
+
+    def work_near(self, location: str) -> None:
+        self._scratch.move_to(location)
 
     def sweep(self) -> None:
         self._scratch.sweep()

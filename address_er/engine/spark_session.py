@@ -34,12 +34,12 @@ _SIGNS_OF_NO_DELTA = (
 
 
 @contextmanager
-def spark_engine(session: SparkSession | None, near: str | None) -> Iterator[Engine]:
+def spark_engine(session: SparkSession | None) -> Iterator[Engine]:
     session = session or find_session()
     from address_er.engine.spark import SparkEngine
     from address_er.engine.spark_scratch import Scratch
 
-    scratch = Scratch(session, near)
+    scratch = Scratch(session)
     try:
         yield SparkEngine(session, scratch)
     except Exception as error:

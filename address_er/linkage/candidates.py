@@ -6,7 +6,14 @@ import narwhals as nw
 
 from address_er.engine.protocol import Engine, Frame, count
 from address_er.linkage.frames import descending, top
-from address_er.linkage.keys import ANYWHERE, KINDS, SAME_NUMBER_AND_TOWN, SAME_STREET_AND_PLACE
+from address_er.linkage.keys import (
+    ANYWHERE,
+    KINDS,
+    SAME_NUMBER_AND_TOWN,
+    SAME_STREET_AND_PLACE,
+    SAME_TEXT,
+    SAME_UNIT,
+)
 from address_er.linkage.settings import Settings
 
 # Every `node` is below this, which leaves room to pack a preference in front of one.
@@ -44,7 +51,7 @@ def find_candidates(
     shared = asking.select("node", "key", "zone").join(index, on="key")
     # With postcodes far apart, only a place in common is a reason to look closer.
     is_far = (nw.col("zone") != nw.col("site_zone")).fill_null(False)
-    shared = shared.filter(~is_far | (nw.col("key") % KINDS != ANYWHERE))
+    shared = shared.filter(~is_far | ~(nw.col("key") % KINDS).is_in([SAME_UNIT, ANYWHERE]))
     if earlier:
         shared = shared.filter(nw.col("choice") % NODE_LIMIT < nw.col("node"))
     sites = shared.group_by("node", "site").agg(
@@ -76,7 +83,11 @@ def _index(engine: Engine, keys: Frame, most_sites: int) -> Frame:
     members = nw.concat([members.filter(~nw.col("is_crowded")), crowded])
     rarity = nw.col("texts").clip(upper_bound=1 << 16) + KINDS
     preference = nw.when(kind < SAME_STREET_AND_PLACE).then(kind).otherwise(rarity).cast(nw.Int64)
-    worth = nw.when(kind <= SAME_STREET_AND_PLACE).then(FULL_WEIGHT).otherwise(PART_WEIGHT)
+    worth = (
+        nw.when(kind.is_in([SAME_TEXT, SAME_STREET_AND_PLACE]))
+        .then(FULL_WEIGHT)
+        .otherwise(PART_WEIGHT)
+    )
     return members.select(
         "key",
         "site",

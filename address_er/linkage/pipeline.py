@@ -44,7 +44,7 @@ _COMMANDS = {
 def run_job(command: str, tables: list[Table], options: Options) -> Iterator[Finished]:
     destination = Destination.of(options.out)
     inputs = [table.data for table in tables]
-    with open_engine(options.engine, *inputs, near=destination.delta) as engine:
+    with open_engine(options.engine, *inputs) as engine:
         job = _Job(command, engine, tables, options, destination)
         try:
             finished = job.run()
@@ -143,6 +143,7 @@ class _Job:
             for name in (MAIN[self.command], *SIDE_TABLES):
                 check_apart(member(self.to.delta, name), inputs)
             self.store = Store(self.engine, self.to.delta, self.command)
+            self.engine.work_near(self.to.delta)
 
     def _load(self) -> None:
         options = self.options

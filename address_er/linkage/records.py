@@ -89,6 +89,10 @@ def all_or_faults(steps: Iterable[Callable[[], Any]]) -> list[Any]:
             results.append(step())
         except InputError as fault:
             faults.append(str(fault))
+        except Exception:
+            # After a fault, such as a refused --out, a step may fail for want of what it lacks.
+            if not faults:
+                raise
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     return results

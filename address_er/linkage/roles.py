@@ -135,8 +135,10 @@ class Roles:
         """Words that tell one name from another."""
         tokens = self.tokens
         letter = tokens.has(traits.LETTERS[0]) & self.after(self.number) & tokens.has(traits.GLUED)
-        # North Street and E Street have no other name.
-        named = self.before(tokens.has(_GROUPS["street"])) & self.after(self.number)
+        # North Street and E Street have no other name, unlike S Park Avenue and W Highway 71.
+        kind = tokens.has(_GROUPS["street"])
+        goes_on = self.before(kind | self.route | (self.before(kind) & tokens.continues))
+        named = self.before(kind & ~(goes_on & tokens.continues)) & self.after(self.number)
         filler = (tokens.has(_FILLER) & ~named) | self.unit | self.unit_word | letter
         road = tokens.has(_GROUPS["highway"])
         filler |= road & (self.before(self.route) | self.before(road & self.before(self.route)))

@@ -22,8 +22,10 @@ class SingleTable:
     def claim(self) -> None:
         """Refuse a destination that is not ours to replace, and open the result that it holds."""
         self.to.check([self._like])
-        if self.to.delta:
-            self.earlier = claim(self.engine, self.to.delta, self._command)
+        if out := self.to.delta:
+            self.earlier = claim(self.engine, out, self._command)
+            # Nothing else may lie inside a Delta table, so a scratch folder goes beside it.
+            self.engine.work_near(out if in_catalog(out) else f"{out}.scratch")
 
     def deliver(
         self, frame: Frame, names: Sequence[str], counts: dict[str, Any], model: str = ""
@@ -42,7 +44,5 @@ class SingleTable:
 @contextmanager
 def single_table(command: str, source: object, options: Options) -> Iterator[SingleTable]:
     to = Destination.of(options.out)
-    # Nothing else may lie inside a Delta table, so Spark's scratch folder goes beside it.
-    near = to.delta and (to.delta if in_catalog(to.delta) else f"{to.delta}.scratch")
-    with open_engine(options.engine, source, near=near) as engine:
+    with open_engine(options.engine, source) as engine:
         yield SingleTable(engine, to, command, source)

@@ -1,7 +1,10 @@
 """A later run into the same Delta result."""
 
+import re
 from itertools import count
+from pathlib import Path
 
+import duckdb
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -128,3 +131,17 @@ def test_kept_columns_of_any_type_are_stored_and_compared(tmp_path):
     second = address_er.dedupe(rows.assign(tags=[["x"], ["y"]]), **options)
     assert list(second.changed_in_run) == [1, 2]
     assert (second.seen[0], second["size"][1], second["Net__£_"][0]) == (rows.seen[0], 200, 1.5)
+
+
+def test_the_queries_on_the_scheduling_page_find_their_rows(table, stored, tmp_path_factory):
+    linked = tmp_path_factory.mktemp("linked")
+    address_er.link(table({1: OAK, 2: VAGUE}), table({1: OAK, 2: DENVER, 3: BOSTON}), out=linked)
+    sites = tmp_path_factory.mktemp("sites")
+    for rows in ({"a": OAK, "b": ELM}, {"a": OAK}):
+        address_er.dedupe(table(rows), out=sites)
+    page = (Path(__file__).parents[2] / "docs" / "scheduling.md").read_text("utf-8")
+    with duckdb.connect() as database:
+        for location in (linked / "matches", linked / "runs", sites / "history"):
+            database.register(location.name, stored(location))
+        queries = re.findall(r"```sql\n(.*?)```", page, re.S)
+        assert [database.sql(query).fetchall()[0][0] for query in queries] == [1, 2, 2]

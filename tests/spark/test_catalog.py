@@ -19,6 +19,7 @@ def schema(spark):
 
 
 def test_catalog_tables_go_in_and_come_out(spark, schema, capsys):
+    spark.range(1).write.saveAsTable(f"crm.linked_scratch_{'0' * 32}_1")  # as a killed run leaves
     tables = ["table:crm.customers", "table:crm.sites"]
     matches = address_er.link(*tables, out="table:crm.linked", engine="spark")
     assert {row.id: row.reference_id for row in matches.collect()} == {1: 7, 2: None}

@@ -1,7 +1,10 @@
+import sys
+
 import pandas as pd
 import pytest
 
 import address_er
+from address_er.cli.task import task
 from address_er.spark import method_udf, register
 
 ROWS = [
@@ -41,3 +44,11 @@ def test_tf_idf_needs_a_table():
 def test_a_session_that_we_start_listens_on_loopback_only(spark):
     assert spark.conf.get("spark.driver.bindAddress") == "127.0.0.1"
     assert spark.sparkContext.uiWebUrl is None
+
+
+def test_a_wheel_task_that_fails_raises(spark, monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        sys, "argv", ["task", "dedupe", "table:absent", "--out", f"{tmp_path}/a.csv"]
+    )
+    with pytest.raises(address_er.AddressErError, match="exit code 2"):
+        task()

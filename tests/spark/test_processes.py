@@ -58,6 +58,11 @@ def log(tmp_path):
     return (tmp_path / "log").read_text
 
 
+def is_executor(process):
+    with suppress(psutil.NoSuchProcess):
+        return "ExecutorBackend" in " ".join(process.cmdline())
+
+
 def wait_for(condition, process, log):
     while not condition():
         assert process.poll() is None, log()
@@ -107,8 +112,7 @@ def test_a_cluster_loses_nothing_with_an_executor(start, log, quick_spark, store
     client = start(sys.executable, script, out, SPARK_REMOTE=f"sc://127.0.0.1:{port}")
 
     wait_for(lambda: len(list(out.glob("_scratch/*/*"))) >= STEPS_BEFORE_KILL, client, log)
-    executors = [child for child in server.children() if "ExecutorBackend" in str(child.cmdline())]
-    executors[0].kill()
+    next(filter(is_executor, server.children())).kill()
     assert client.wait() == 0, log()
     assert json.dumps(["pyspark.sql.connect.dataframe", 200, "match"]) in log()
 
