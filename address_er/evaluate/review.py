@@ -3,7 +3,7 @@
 import narwhals as nw
 import pyarrow as pa
 
-from address_er.engine.files import check_file_out, is_file_out, write_file
+from address_er.engine.files import check_file_out, check_room, is_file_out, write_file
 from address_er.engine.protocol import count
 from address_er.engine.verdicts import VERDICTS
 from address_er.errors import InputError
@@ -21,6 +21,7 @@ def export_review(result: Result, out: str) -> int:
         nw.col("probability").round(3),
     )
     total = count(pairs)
+    check_room(out, total)
     reader = result.fetch(pairs)
     schema = reader.schema.append(pa.field("verdict", pa.string()))
     batches = (

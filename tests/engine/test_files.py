@@ -65,6 +65,8 @@ FORMS = {
     "no last line end": as_csv().rstrip(),
     "spaces in the header": as_csv([[" id", "address ", "name\u00a0"], *RECORDS]),
     "title": "Customers, March 2024\n\n" + as_csv(delimiter=";"),
+    "title with commas": "Exported Monday, March 3, 2024, by Finance\n" + as_csv(),
+    "title that names addresses": "Customer addresses\n" + as_csv(delimiter=";"),
     "padded title": as_csv([["Addresses", "", ""], ["Exported", "today", ""], HEADER, *RECORDS]),
     "empty rows": as_csv([[], HEADER, ["", "", ""], *RECORDS[:2], [" "], RECORDS[2], []]),
     "empty first column": as_csv([["", *row] for row in [HEADER, *RECORDS]]),
@@ -98,11 +100,23 @@ def test_a_typed_list_under_one_heading_needs_no_quotes(tmp_path):
 
 def test_a_record_with_a_usual_word_is_not_taken_for_the_header(tmp_path):
     assert len(read(tmp_path, "who,where,near\nAl,1 High St,Bath\nBo,2 Mill Rd,Street\n")) == 2
+    assert len(read(tmp_path, "Address\n1 High St\nThe Barn, Mill Rd, Street\n")) == 2
 
 
-def test_unusual_headings_are_found_below_a_title(tmp_path):
-    found = read(tmp_path, "Sites\nwho;where\nAl;1 High St\nBo;2 Mill Rd\n")
-    assert [row["where"] for row in found] == ["1 High St", "2 Mill Rd"]
+@pytest.mark.parametrize(
+    ("content", "heading"),
+    [
+        ("Sites\nwho;where\nAl;1 High St\nBo;2 Mill Rd\n", "where"),
+        ("Site addresses\nwho;where\nAl;1 High St\nBo;2 Mill Rd\n", "where"),
+        ("Addresses, March\nwho;address\nAl;1 High St\nBo;2 Mill Rd\n", "address"),
+        ("Addresses\nwho;address\nAl;1 High St\nBo;2 Mill Rd\n", "address"),
+        ("Addresses\nAddress\n1 High St\n2 Mill Rd\n", "Address"),
+        ("Site addresses\n\nAddress\n1 High St\n2 Mill Rd\n", "Address"),
+        ("Site addresses\n1 High St\n2 Mill Rd\n", "Site addresses"),
+    ],
+)
+def test_a_title_is_told_from_a_heading(tmp_path, content, heading):
+    assert [row[heading] for row in read(tmp_path, content)] == ["1 High St", "2 Mill Rd"]
 
 
 def test_repeated_and_blank_headings_are_told_apart(tmp_path):

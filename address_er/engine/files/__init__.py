@@ -96,6 +96,12 @@ def check_file_out(out: Name, inputs: Iterable[Name | None] = ()) -> None:
     raise InputError(f"--out {out} {problem}, so it is not overwritten. Choose another name.")
 
 
+def check_room(out: Name | None, rows: int) -> None:
+    """Refuse, before the work, a result of more rows than its format holds."""
+    if out and _suffix(out) == ".xlsx":
+        workbook.check_room(rows)
+
+
 def write_file(
     table: pa.RecordBatchReader, out: Name, choices: Mapping[str, Sequence[str]] | None = None
 ) -> None:

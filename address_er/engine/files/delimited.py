@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from address_er.engine import headings
 from address_er.engine.files import rows, text
 from address_er.errors import InputError
 
@@ -78,9 +79,12 @@ def _guarded(column: pa.Array) -> pa.Array:
 
 def _separator(top: list[str]) -> str:
     """Sniffed from the header where there is a likely one, since addresses are full of commas."""
-    likeness = {line: rows.header_likeness(re.split(f"[{SEPARATORS}]", line)) for line in top}
-    below_any_title = "".join(top[len(top) // 2 :])
-    sample = max(top, key=likeness.__getitem__) if any(likeness.values()) else below_any_title
+    cells = [re.split(f"[{SEPARATORS}]", line) for line in top]
+    likeness = list(map(rows.header_likeness, cells))
+    # Of two lines that are alike, the upper is a title.
+    best = max(range(len(top)), key=lambda at: (likeness[at], rows.header_signs(cells[at]), at))
+    is_header = likeness[best] and (len(cells[best]) > 1 or headings.is_known(top[best]))
+    sample = top[best] if is_header else "".join(top[len(top) // 2 :])
     try:
         return csv.Sniffer().sniff(sample[:MAX_SNIFFED_LENGTH], SEPARATORS).delimiter
     except csv.Error:

@@ -1,6 +1,7 @@
 """From the rows of a CSV file or a sheet to a table: find the header, and check each row."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -32,6 +33,12 @@ def header_likeness(cells: Iterable[str]) -> int:
         for cell in cells
         if len(cell) <= MAX_HEADING_LENGTH
     )
+
+
+def header_signs(cells: Sequence[str]) -> tuple[bool, bool]:
+    """For a tie: a record or a title has a number or a date, and a town may be called Street."""
+    has_number = any(re.search(r"^\W*\d|\d\d", cell) for cell in cells)
+    return not has_number, "addr" in "".join(cells).lower()
 
 
 def split_header(rows: Iterable[Row], name: str) -> tuple[list[str], Iterator[Row]]:
@@ -72,16 +79,32 @@ def to_table(
 
 def _header_position(top: Sequence[list[str]]) -> int:
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in top]
-    # A record may hold a word like "Street" too, but the rows above it are not a title.
+    likeness = [
+        0 if _is_title(top[at:], filled[at:]) else header_likeness(top[at])
+        for at in range(len(top))
+    ]
+    # A record may hold one word like "Street" too, but the rows above it are not a title.
     possible = [
         position
         for position, count in enumerate(filled)
-        if all(above <= MAX_TITLE_CELLS or above < count for above in filled[:position])
+        if likeness[position] > 1
+        or all(above <= MAX_TITLE_CELLS or above < count for above in filled[:position])
     ]
-    best = max(possible, key=lambda at: (header_likeness(top[at]), filled[at] > 1, -at))
-    if header_likeness(top[best]):
+    best = max(possible, key=lambda at: (likeness[at], header_signs(top[at]), filled[at] > 1, -at))
+    if likeness[best]:
         return best
     return next(at for at, count in enumerate(filled) if count >= median_low(filled))
+
+
+def _is_title(rows: Sequence[list[str]], filled: Sequence[int]) -> bool:
+    """Whether the first row, though it may read like a heading ("Site addresses"), is a title."""
+    if len(rows) < 2 or filled[0] > 1:
+        return False
+    below = "".join(rows[1])
+    if headings.is_known("".join(rows[0])):
+        return headings.key(below) == "address"
+    is_table = filled[1] > 1 and len({len(cells) for cells in rows[1:]}) == 1
+    return headings.is_known(below) or (is_table and header_signs(rows[1])[0])
 
 
 def _unique_names(header: list[str], used: list[int]) -> list[str]:

@@ -73,10 +73,7 @@ def write(table: pa.RecordBatchReader, path: Path, choices: Mapping[str, Sequenc
         widths = [len(name) + HEADING_MARGIN for name in names]
         last = 0
         for batch in table:
-            if last + len(batch) > MAX_ROWS:
-                raise InputError(
-                    f"A sheet holds {MAX_ROWS:,} rows. Write .csv or .parquet instead."
-                )
+            check_room(last + len(batch))
             for position, column in enumerate(batch):
                 if not pa.types.is_floating(column.type):
                     longest = pc.max(pc.utf8_length(as_text(column))).as_py() or 0
@@ -95,6 +92,11 @@ def write(table: pa.RecordBatchReader, path: Path, choices: Mapping[str, Sequenc
                 sheet.data_validation(1, position, last, position, allowed)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, last, len(names) - 1)
+
+
+def check_room(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"A sheet holds {MAX_ROWS:,} rows. Write .csv or .parquet instead.")
 
 
 def _rows(sheet: Any, path: Path) -> Iterator[rows.Row]:
