@@ -49,7 +49,7 @@ setup(
         "onnxruntime",
         "openpyxl>=3.1",
         "pandas>=1.5.3,<3",
-        "pyarrow>=19",
+        "pyarrow>=19.0.1",
         "rapidfuzz>=3.8",
         "scikit-learn",
         "tqdm",
