@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from address_er.engine.columns import choose_pair, find_column, listing
+from address_er.engine.verdicts import as_labels
 from address_er.errors import InputError
 from address_er.evaluate.metrics import LabelledPairs
 from address_er.model.labels import read_labels
@@ -17,6 +18,8 @@ def labelled_pairs(
     table: pa.Table, name: str, left: str | None = None, right: str | None = None
 ) -> LabelledPairs:
     """All of the table's pairs or, if it has a `split` column, those of its test split."""
+    if not find_column(table.column_names, "label") and find_column(table.column_names, "verdict"):
+        table = as_labels(table, name)
     names = table.column_names
     left, right = choose_pair(names, name, left=left, right=right)
     label, split, kind = (find_column(names, column) for column in ("label", "split", "kind"))

@@ -47,6 +47,13 @@ def test_without_a_split_every_row_is_judged_by_every_method(pairs, capsys):
     assert found["tfidf"]["accuracy"] == found["segment"]["accuracy"] == 1
 
 
+def test_the_filled_in_rows_of_a_review_file_are_labels(pairs, capsys):
+    rows = ["1 Oak St,1 Oak St,match", "1 Oak St,1 Oak St,different", "1 Oak St,2 Oak St,"]
+    pairs.write_text("\n".join(["address_1,address_2,verdict", *rows]))
+    plain = figures(capsys, pairs, "--method", "plain")["plain"]
+    assert (plain["pairs"], plain["precision"]) == (2, 0.5)
+
+
 def test_the_tables_are_printed_and_the_plots_drawn(pairs, tmp_path, capsys):
     plots = tmp_path / "new" / "quality.svg"
     assert main(["evaluate", str(pairs), "--method", "plain", "--plots", str(plots)]) == 0

@@ -12,7 +12,7 @@ from address_er.cli import COMMANDS, main
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The other pages' examples need a cluster, a GPU or the reader's own tables.
-RUNNABLE = ("README.md", "tutorial.md", "commands.md", "files.md", "review.md")
+RUNNABLE = ("README.md", "tutorial.md", "commands.md", "files.md", "review.md", "paper-methods.md")
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if p.name in RUNNABLE], ids=lambda p: p.name)
