@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,25 @@ def second_night(first: Path, rows: int) -> Path:
     return write(first.with_stem(f"{rows}-changed"), changed.to_batches())
 
 
+def skewed(folder: Path) -> dict[str, Path]:
+    """Tables in which one text or key is everywhere, with the buildings that they really hold."""
+    places = pq.read_table(files("address_er.text") / "data" / "places.parquet").to_pandas()
+    named = places[places.region != ""].sample(5000, random_state=0)
+    towns = named.name + ", " + named.region
+    tables = {
+        "tower": [(f"Suite {i}, 400 Congress Ave, Austin TX 78701", "") for i in range(1, 100_001)],
+        "placeholders": [("N/A", "")] * 1_000_000,
+        "main-street": [
+            (f"100 Main {kind}, {town}", town) for town in towns for kind in ("St", "Street")
+        ],
+    }
+
+    def batch(rows: list[tuple[str, str]]) -> pa.RecordBatch:
+        return pa.record_batch([list(map(str, range(len(rows)))), *zip(*rows, strict=True)], SCHEMA)
+
+    return {name: write(folder / f"{name}.parquet", [batch(rows)]) for name, rows in tables.items()}
+
+
 def measure(table: Path, out: Path, engine: str) -> dict[str, Any]:
     """Time and memory are those of all the command's processes, Spark's JVM among them."""
     arguments = ["dedupe", str(table), "--out", str(out), "--keep", "building", "--json"]
@@ -68,7 +88,12 @@ def measure(table: Path, out: Path, engine: str) -> dict[str, Any]:
             time.sleep(SECONDS_BETWEEN_SAMPLES)
         counts = json.loads(job.stdout.read())
     figures = {"wall s": time.perf_counter() - started, "CPU s": sum(cpu.values())}
-    return {**figures, "GiB": peak / 2**30, "pairs scored": counts["pairs_scored"]}
+    return {
+        "rows": counts["rows"],
+        **figures,
+        "GiB": peak / 2**30,
+        "pairs scored": counts["pairs_scored"],
+    }
 
 
 def quality(out: Path) -> dict[str, float]:
@@ -77,7 +102,7 @@ def quality(out: Path) -> dict[str, float]:
 
     def pairs_sharing(columns: str) -> float:
         sizes = duckdb.from_arrow(found).filter("building_id > 0").aggregate("count(*) n", columns)
-        return float(sizes.aggregate("sum(n * (n - 1) / 2)").fetchall()[0][0])
+        return float(sizes.aggregate("sum(n * (n - 1) / 2)").fetchall()[0][0] or "nan")
 
     both = 100 * pairs_sharing("building, building_id")
     return {
@@ -89,22 +114,25 @@ def quality(out: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rows", type=int, nargs="+", default=[500_000, 5_000_000])
+    parser.add_argument("--rows", type=int, nargs="*", default=[500_000, 5_000_000])
     parser.add_argument("--engine", nargs="+", default=["embedded", "spark"])
     parser.add_argument("--first-only", action="store_true", help="skip the second night")
+    parser.add_argument("--skew", action="store_true", help="add three crowded tables")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     for engine in args.engine:
+        series = [{name: table} for name, table in skewed(args.folder).items()] if args.skew else []
         for rows in args.rows:
-            out = args.folder / f"result-{engine}-{rows}"
-            shutil.rmtree(out, ignore_errors=True)
-            nights = {"first": first_night(args.folder, rows)}
+            series.append({"first": first_night(args.folder, rows)})
             if not args.first_only:
-                nights["1% changed"] = second_night(nights["first"], rows)
+                series[-1]["1% changed"] = second_night(series[-1]["first"], rows)
+        for nights in series:
+            out = args.folder / "result"
+            shutil.rmtree(out, ignore_errors=True)
             for night, table in nights.items():
                 figures = measure(table, out, engine) | quality(out)
                 rounded = {name: round(figure, 2) for name, figure in figures.items()}
-                print(json.dumps({"engine": engine, "rows": rows, "run": night, **rounded}))
+                print(json.dumps({"engine": engine, "run": night, **rounded}), flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from address_er.errors import ConflictError, InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+MAX_TABLES_LISTED = 10
 # One partition keeps the rows in the order of the files.
 _IN_ORDER = {"datafusion.execution.target_partitions": 1}
 
@@ -124,6 +125,9 @@ def open_memory(table: Any) -> LocalTable:
 
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"A table is a path or a DataFrame, not a {type(table).__name__}.")
+    # A named index is a column, and often the id.
+    if levels := [name for name in table.index.names if name and name not in table.columns]:
+        table = table.reset_index(levels)
     names = [str(name) for name in table.columns]
     if len(set(names)) < len(names):
         raise InputError(f"The DataFrame's columns must have different names. It has: {names}.")
@@ -149,12 +153,21 @@ def _from_pandas(column: pd.Series[Any]) -> pa.Array:
 def _open_parquet(source: str) -> LocalTable:
     import pyarrow.dataset as ds
 
+    # The Parquet files of a Delta table hold its removed rows too.
+    if tables := sorted(str(log.parent) for log in Path(source).rglob(DELTA_LOG)):
+        listed = ", ".join(tables[:MAX_TABLES_LISTED])
+        raise InputError(f"{source} is a folder of Delta tables. Give one of them: {listed}.")
+    refusal = InputError(
+        f"{source} is not a table. Give Delta, Parquet, or a file whose name ends in .csv, .jsonl "
+        "or .xlsx. Unpack an archive first."
+    )
     try:
         dataset = ds.dataset(source, format="parquet", partitioning="hive")
-    except pa.ArrowInvalid:
-        dataset = None
-    if dataset is None or not dataset.files:
-        raise InputError(f"{source} is not a table. Give Delta, Parquet, CSV, JSON Lines or xlsx.")
+        dataset.count_rows()  # opens every file
+    except (pa.ArrowInvalid, OSError):
+        raise refusal from None
+    if not dataset.files:
+        raise refusal
     return LocalTable(
         dataset.schema.names,
         lambda columns: dataset.scanner(columns=columns, fragment_readahead=1).to_reader(),

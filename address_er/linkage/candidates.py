@@ -47,7 +47,11 @@ def find_candidates(
     Both are from `keys_of`. With ``earlier`` a node is offered only smaller ones. Within one
     table this meets each pair once, and leads all of a building's addresses towards its first.
     """
-    index = engine.materialise(_index(engine, offered, settings.buildings_per_key))
+    if not earlier:
+        offered = offered.join(asking.select("key"), on="key", how="semi")
+    index = _index(engine, offered, settings.buildings_per_key)
+    # Most keys belong to one address alone, which within one table could only meet itself.
+    index = engine.materialise(index.filter(nw.col("is_shared")) if earlier else index)
     shared = asking.select("node", "key", "zone").join(index, on="key")
     # With postcodes far apart, only a place in common is a reason to look closer.
     is_far = (nw.col("zone") != nw.col("site_zone")).fill_null(False)
@@ -93,6 +97,7 @@ def _index(engine: Engine, keys: Frame, most_sites: int) -> Frame:
         "site",
         "site_zone",
         "is_crowded",
+        is_shared=(nw.col("sites") > 1) | (nw.col("texts") > 1),
         weight=(worth / nw.col("sites")).floor().cast(nw.Int64),
         choice=preference * NODE_LIMIT + nw.col("first"),
     )

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import narwhals as nw
+import pyarrow as pa
 
 from address_er.engine import is_spark_frame
 from address_er.engine.batches import to_pandas
-from address_er.engine.files import check_file_out, is_file, is_file_out, write_file
+from address_er.engine.files import check_file_out, check_room, is_file, is_file_out, write_file
 from address_er.engine.locations import absolute, in_catalog, is_path
 from address_er.engine.protocol import Engine, Frame, Source, collect
 from address_er.errors import InputError
@@ -19,6 +20,8 @@ from address_er.linkage.settings import Name
 from address_er.linkage.stamp import check_apart
 
 DECISIONS = ("match", "review", "different", "unusable")
+# Whoever gives an --out with one of these endings expects a file, and not a Delta table.
+NO_FOLDERS = (".gz", ".zip", ".bz2", ".zst", ".html", ".pdf", ".xml", ".db", ".sqlite", ".feather")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ class Destination:
         name = os.fspath(out)
         if not in_catalog(name) and is_file_out(name):
             return cls(file=name)
-        if not name.strip() or (is_file(name) and not in_catalog(name)):
+        is_other_file = is_file(name) or Path(name).suffix.lower() in NO_FOLDERS
+        if name.strip() in ("", "-") or (is_other_file and not in_catalog(name)):
             raise InputError(f"--out {name!r}: a one-file result is .csv, .xlsx or .parquet.")
         return cls(delta=absolute(name))
 
@@ -55,9 +59,14 @@ class Destination:
         if self.file:
             check_file_out(self.file, names)
 
+    def check_room(self, rows: int) -> None:
+        """Refuse, before the work, more rows than the file can hold."""
+        if self.file:
+            check_room(self.file, rows)
+
     def write_file(self, engine: Engine, frame: Frame, names: Sequence[str]) -> None:
         if self.file:
-            write_file(engine.stream(frame, names), self.file)
+            write_file(engine.stream(without_row(frame), names), self.file)
 
 
 def _check_writable(out: str) -> None:
@@ -67,18 +76,28 @@ def _check_writable(out: str) -> None:
 
 
 def as_dataframe(
-    engine: Engine, frame: Frame, names: Sequence[str], like: object, stored: Source | None = None
+    engine: Engine, frame: Frame, names: Sequence[str], like: Any, stored: Source | None = None
 ) -> Any:
     """Spark for Spark and pandas for pandas; for a table given by name, the engine's own kind.
 
-    Spark gets the table as it is ``stored``, where there is one, since order means nothing to it.
+    ``frame`` may end with the input's ``row``, which gives a pandas result the input's index. Spark
+    gets the table as it is ``stored``, where there is one, since order means nothing to it.
     """
-    is_named = like is None or isinstance(location(like), str)
-    if not (is_spark_frame(like) or is_named):
-        return to_pandas(engine.stream(frame, names).read_all())
-    if stored and engine.name == "spark":
-        frame = stored.read({f"cell_{index}": name for index, name in enumerate(names)})
-    return engine.hand_over(frame, names, is_stored=bool(stored))
+    if like is None or isinstance(location(like), str) or is_spark_frame(like):
+        if stored and engine.name == "spark":
+            frame = stored.read({f"cell_{index}": name for index, name in enumerate(names)})
+        return engine.hand_over(without_row(frame), names, is_stored=bool(stored))
+    *columns, rows = engine.stream(frame, frame.columns).read_all().columns
+    result = to_pandas(pa.table(columns, names))
+    if isinstance(like, pa.Table):
+        return result
+    index = like.index[rows.to_numpy()]
+    # pandas cannot group or merge by a name that is both an index's and a column's.
+    return result.set_axis(index.set_names([None if n in names else n for n in index.names]))
+
+
+def without_row(frame: Frame) -> Frame:
+    return frame.drop("row", strict=False)
 
 
 def count_decisions(frame: Frame, **sums: nw.Expr) -> dict[str, Any]:

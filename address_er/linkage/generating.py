@@ -23,6 +23,7 @@ def run_generate(
     )
     with single_table("generate", None, options) as result:
         result.claim()
+        result.to.check_room(plan.rows)
         frame = result.engine.produce(plan.blocks, plan.block, plan.schema)
         counts = {"rows": plan.rows, "profile": plan.profile, "seed": plan.seed}
         yield result.deliver(frame, plan.schema.names, counts)

@@ -17,12 +17,12 @@ from address_er.engine import open_engine
 from address_er.engine.locations import member
 from address_er.engine.protocol import Engine, Frame
 from address_er.engine.verdicts import SETTLED, read_verdicts
-from address_er.errors import AddressErError, ConflictError
+from address_er.errors import AddressErError, ConflictError, InputError
 from address_er.linkage import buildings, changes, keys, links
 from address_er.linkage.changes import CHANGED
 from address_er.linkage.destination import Destination, Finished, as_dataframe, count_decisions
 from address_er.linkage.frames import as_text
-from address_er.linkage.records import Records, Table, all_or_faults, read_records
+from address_er.linkage.records import Records, Table, all_or_faults, location, read_records
 from address_er.linkage.run import Run
 from address_er.linkage.run_log import run_row
 from address_er.linkage.scores import PairScores
@@ -76,6 +76,7 @@ class _Job:
         ]
         steps += [partial(read_records, engine, table, options.encoding) for table in tables]
         self.tables: list[Records] = all_or_faults(steps)[-len(tables) :]
+        to.check_room(self.tables[0].count)
         ours = [*self.ours, CHANGED]
         kept = changes.result_names(self.tables[0].columns.keep, ours, for_delta=bool(to.delta))
         self.columns = [*self.ours, *self.tables[0].kept, CHANGED]
@@ -100,7 +101,7 @@ class _Job:
             tables["runs"] = self._run_row(stamp)
             store.main = store.commit(stamp, tables, main.select(self.columns), self.names)
             return Finished(stamp.counts, self._stored_table)
-        ordered = main.sort("row").select(self.columns)
+        ordered = main.sort("row").select(*self.columns, "row")
         self.to.write_file(self.engine, ordered, self.names)
         return Finished(
             stamp.counts, partial(as_dataframe, self.engine, ordered, self.names, self.like)
@@ -151,8 +152,11 @@ class _Job:
         self.matcher = load_matcher(options, self.settings, self.engine.threads)
 
     def _read_given(self) -> None:
-        if self.options.overrides is not None:
-            self.given = read_verdicts(self.options.overrides)
+        overrides = location(self.options.overrides)
+        if isinstance(overrides, str):
+            self.given = read_verdicts(overrides)
+        elif overrides is not None:
+            raise InputError("overrides is the path of a review file. Save the verdicts as one.")
 
     def _cached(self, name: str, stamp: Stamp) -> Frame | None:
         return self.store.cached(name, stamp.model) if self.store else None
@@ -184,5 +188,5 @@ class _Job:
         assert self.store and self.store.main
         main = changes.read_previous(self.store.main, self.ours).with_columns(key=as_text("id"))
         rows = self.tables[0].frame.select("row", key=as_text("id"))
-        ordered = main.join(rows, on="key").sort("row").select(self.columns)
+        ordered = main.join(rows, on="key").sort("row").select(*self.columns, "row")
         return as_dataframe(self.engine, ordered, self.names, self.like, self.store.main)

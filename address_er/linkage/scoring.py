@@ -55,6 +55,8 @@ def run_score(
         cells, names = _carried(source, VERDICT, result)
         at = [source.columns.index(side) for side in sides]
         frame = _with_addresses(source.read(cells, "row"), [list(cells)[index] for index in at])
+        if result.to.file:
+            result.to.check_room(count(frame))
         if not isinstance(scorer, Matcher) and scorer.tf_idf:
             scorer = fitted(engine, scorer, frame)
 
@@ -63,7 +65,7 @@ def run_score(
         scored, fresh = _scored(engine, scorer, frame, known)
         counts = count_decisions(scored) | {"pairs_scored": fresh}
         yield result.deliver(
-            scored.sort("row").select(*cells, *VERDICT.names), names, counts, model
+            scored.sort("row").select(*cells, *VERDICT.names, "row"), names, counts, model
         )
 
 

@@ -56,6 +56,8 @@ class Settings:
 
 
 def load_settings(config: Name | None, thresholds: Thresholds | None = None) -> Settings:
+    if not isinstance(thresholds, Thresholds | None):
+        raise InputError("thresholds is an address_er.Thresholds(match=0.9, different=0.1).")
     values = read_config("linkage.toml", config)
     limits = values.pop("thresholds")
     if faults := [key for key, value in values.items() if value < 1]:

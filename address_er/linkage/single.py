@@ -8,7 +8,7 @@ from typing import Any
 from address_er.engine import open_engine
 from address_er.engine.locations import in_catalog
 from address_er.engine.protocol import Engine, Frame, Source
-from address_er.linkage.destination import Destination, Finished, as_dataframe
+from address_er.linkage.destination import Destination, Finished, as_dataframe, without_row
 from address_er.linkage.settings import Options
 from address_er.linkage.stamp import Stamp, claim
 
@@ -23,7 +23,7 @@ class SingleTable:
         """Refuse a destination that is not ours to replace, and open the result that it holds."""
         self.to.check([self._like])
         if out := self.to.delta:
-            self.earlier = claim(self.engine, out, self._command)
+            self.earlier = claim(self.engine, out, self._command, out)
             # Nothing else may lie inside a Delta table, so a scratch folder goes beside it.
             self.engine.work_near(out if in_catalog(out) else f"{out}.scratch")
 
@@ -33,7 +33,9 @@ class SingleTable:
         written = None
         if self.to.delta:
             stamp = Stamp(self._command, model=model, counts=counts)
-            written = self.engine.commit(frame, names, self.to.delta, str(stamp), self.earlier)
+            written = self.engine.commit(
+                without_row(frame), names, self.to.delta, str(stamp), self.earlier
+            )
             self.engine.sweep()
         self.to.write_file(self.engine, frame, names)
         return Finished(

@@ -47,17 +47,15 @@ def stamp_of(table: Source) -> Stamp:
     return parse_stamp(table.stamp, table.name)
 
 
-def claim(engine: Engine, location: str, command: str) -> Source | None:
-    """The table that this command wrote there, or None if the place is free. Else an error."""
+def claim(engine: Engine, location: str, command: str, out: str) -> Source | None:
+    """The table of ``out`` that this command wrote there, or None if the place is free."""
     table = engine.snapshot(location)
     if table is None:
         # Files beside an empty log are those of a first write that was killed.
         if engine.files(location) and not has_log(engine, location):
             raise not_ours(location)
     elif (theirs := stamp_of(table).command) != command:
-        raise InputError(
-            f"{location} is a result of {theirs}, not {command}. Choose another --out."
-        )
+        raise InputError(f"{out} is a result of {theirs}, not {command}. Choose another --out.")
     return table
 
 

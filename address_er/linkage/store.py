@@ -31,9 +31,9 @@ class Store:
         self._engine = engine
         self._out = out
         self._command = command
-        self.main = claim(engine, member(out, MAIN[command]), command)
+        self.main = claim(engine, member(out, MAIN[command]), command, out)
         self.last = stamp_of(self.main) if self.main else None
-        found = {name: claim(engine, member(out, name), command) for name in SIDE_TABLES}
+        found = {name: claim(engine, member(out, name), command, out) for name in SIDE_TABLES}
         self._tables = {name: table for name, table in found.items() if table}
         if not self._tables and not self.main:
             check_free_folder(engine, out, [MAIN[command], *SIDE_TABLES])

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from deltalake import DeltaTable, write_deltalake
 
@@ -81,6 +82,27 @@ def test_a_half_loaded_export_is_refused_unless_it_is_meant(refusal):
 def test_bad_settings_are_named(refusal, text, message):
     Path("settings.toml").write_text(text)
     assert message in refusal("dedupe good.csv --out out --config settings.toml")
+
+
+@pytest.mark.parametrize("out", ["-", "out.json", "out.csv.gz", "out.html"])
+def test_a_file_that_we_cannot_write_does_not_become_a_folder(refusal, out):
+    assert "one-file result is" in refusal(f"dedupe good.csv --out {out}")
+
+
+def test_a_folder_of_tables_is_no_table(refusal):
+    assert main(["dedupe", "good.csv", "--out", "result"]) == 0
+    assert "result/buildings, result/history" in refusal("dedupe result --out again.csv")
+
+
+def test_a_folder_that_is_only_partly_parquet_is_no_table(refusal):
+    Path("parts").mkdir()
+    pq.write_table(pa.table({"address": ["1 Oak St"]}), "parts/a.parquet")
+    Path("parts/b.md").write_text("notes")
+    assert "parts is not a table" in refusal("dedupe parts --out out")
+
+
+def test_more_rows_than_a_spreadsheet_holds_are_refused_before_the_work(refusal):
+    assert "rows" in refusal("generate --pairs 2,000,000 --out pairs.xlsx")
 
 
 def test_what_only_spark_reaches_says_so(refusal):

@@ -110,6 +110,20 @@ def test_rows_without_ids_are_numbered_and_empty_rows_are_no_records(table):
     ]
 
 
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_pandas_index_is_kept_and_a_named_one_is_a_column(table, tmp_path, is_stored):
+    records = pd.DataFrame({"address": ["14 Oak St", None, "12 Oak St"]}, index=[30, 20, 10])
+    reference = table(REFERENCE).set_index("id").rename_axis("property_id")
+    matches = address_er.link(records, reference, out=tmp_path if is_stored else None)
+    assert matches.reference_id.to_dict() == {30: "r2", 10: "r1"}
+
+
+@pytest.mark.parametrize("option", [{"thresholds": (0.1, 0.9)}, {"overrides": pd.DataFrame()}])
+def test_a_keyword_of_the_wrong_kind_is_named(inputs, option):
+    with pytest.raises(address_er.InputError, match=next(iter(option))):
+        address_er.link(*inputs, **option)
+
+
 def test_empty_tables_are_no_fault(table):
     assert address_er.link(table({}), table(REFERENCE)).empty
     assert list(address_er.link(table({"a": "1 Oak St"}), table({})).decision) == ["different"]
