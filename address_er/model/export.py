@@ -4,6 +4,7 @@ import io
 import warnings
 from typing import Any
 
+import onnx
 import torch
 from matplotlib.figure import Figure
 from torch import nn
@@ -18,7 +19,7 @@ _OPSET = 17
 def network_files(model: nn.ModuleDict) -> dict[str, bytes]:
     """ONNX to score with on a CPU, and plain arrays for torch."""
     weights = {name: weight.numpy() for name, weight in model.state_dict().items()}
-    graphs = {f"{name}.onnx": _onnx(network.eval()) for name, network in model.items()}
+    graphs = {f"{name}.onnx": _onnx(network.eval(), name) for name, network in model.items()}
     return graphs | {folder.WEIGHTS: folder.array_bytes(weights)}
 
 
@@ -38,7 +39,7 @@ def curves(history: list[dict[str, Any]]) -> bytes:
     return buffer.getvalue()
 
 
-def _onnx(network: nn.Module) -> bytes:
+def _onnx(network: nn.Module, name: str) -> bytes:
     pairs, width = 3, 5
     sample = (
         torch.ones(pairs, 2, width, dtype=torch.int32),
@@ -46,7 +47,7 @@ def _onnx(network: nn.Module) -> bytes:
         torch.ones(pairs, 2, width, 8 * (TRAIT_BYTES + RELATION_BYTES), dtype=torch.uint8),
         torch.ones(pairs, width, width, dtype=torch.uint8),
     )
-    axes = {name: {0: "pairs", 2: "width"} for name in (*Features._fields, "roles")}
+    axes = {field: {0: "pairs", 2: "width"} for field in (*Features._fields, "roles")}
     axes |= {"relations": {0: "pairs", 1: "width", 2: "width"}, "logits": {0: "pairs"}}
     buffer: Any = io.BytesIO()
     # Tracing keeps each LSTM as one operator of any length, and warns that it is the older way.
@@ -62,4 +63,9 @@ def _onnx(network: nn.Module) -> bytes:
             output_names=list(OUTPUT_NAMES),
             dynamic_axes=axes,
         )
-    return bytes(buffer.getvalue())
+    graph = onnx.load_from_string(buffer.getvalue())
+    if name == "scout":  # its roles help it to learn, and nothing reads them
+        graph = onnx.utils.Extractor(graph).extract_model(
+            [i.name for i in graph.graph.input], ["logits"]
+        )
+    return bytes(graph.SerializeToString())

@@ -24,6 +24,7 @@ LETTERS_PER_WORD = 12
 TRAIT_BYTES, RELATION_BYTES = 7, 3
 PADDING, UNKNOWN = 0, 1  # the first two ids of words and of letters
 
+_BITS = np.dtype([("low", "<u8"), ("high", "<u2")])  # those bytes, as numbers
 _LETTER_IDS = np.array([ALPHABET.find(chr(byte)) + 2 for byte in range(256)], np.uint8)
 
 
@@ -130,11 +131,10 @@ def _record(
         pair = tokens.address[left]
         cell = tokens.position[left] * width[pair] + tokens.position[right]
         grid[first_cell[pair] + cell] = relation
-    bits = np.zeros((len(related) + 1, TRAIT_BYTES + RELATION_BYTES), np.uint8)
-    own = tokens.traits.astype("<u8").view(np.uint8).reshape(-1, 8)
-    bits[:-1, :TRAIT_BYTES] = own[:, :TRAIT_BYTES]
-    bits[:-1, TRAIT_BYTES:] = related.view(np.uint8).reshape(-1, 4)[:, :RELATION_BYTES]
-    return bits, grid
+    bits = np.zeros(len(related) + 1, _BITS)
+    bits["low"][:-1] = tokens.traits | related.astype(np.uint64) << np.uint64(8 * TRAIT_BYTES)
+    bits["high"][:-1] = related >> 8 * (8 - TRAIT_BYTES)
+    return bits.view(np.uint8).reshape(len(bits), -1), grid
 
 
 def _letters(words: Words, *, hide_digits: bool) -> NDArray[np.uint8]:

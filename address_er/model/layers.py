@@ -16,10 +16,18 @@ def word_vectors(words: int, size: int) -> nn.Embedding:
     return vectors
 
 
-def affinities(strongest: float) -> nn.Embedding:
-    """A weight for each relation. Related tokens start out aligned, which saves an epoch."""
-    strength = torch.linspace(0, strongest, len(Relation) + 1)[:, None]
-    return nn.Embedding(len(Relation) + 1, 1, padding_idx=0, _weight=strength)
+class Affinities(nn.Module):
+    """A weight for each relation, and 0 for none."""
+
+    def __init__(self, strongest: float) -> None:
+        super().__init__()
+        # Related tokens start out aligned, which saves an epoch.
+        self.weight = nn.Parameter(torch.linspace(0, strongest, len(Relation) + 1)[:, None])
+
+    def forward(self, relations: Tensor) -> Tensor:
+        weights = nn.functional.pad(self.weight[1:, 0], (1, 0))
+        # As an embedding, this would cost ONNX Runtime a call to copy each number.
+        return weights.gather(0, relations.flatten().long()).reshape(relations.shape)
 
 
 class Observations(nn.Linear):

@@ -36,8 +36,8 @@ SCORES = pa.schema(
 )
 DESCRIPTION = pa.schema({"text_id": pa.int64(), "reason": pa.string(), "fullness": pa.int32()})
 
-# Pairs read at once: enough that each width fills a call, and few enough for about 100 MB.
-CHUNK = 16_384
+# Pairs read at once: enough to repay the fixed costs, and few enough to reuse memory, not map more.
+CHUNK = 8_192
 SMALLEST_SHARED_CHUNK = 2_048
 # Finer differences are rounding noise, which would otherwise break ties between equal rows.
 DECIMALS = 6

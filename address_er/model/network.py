@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from address_er.model.config import Network
 from address_er.model.features import ALPHABET, PADDING
-from address_er.model.layers import Observations, Verdicts, affinities, word_vectors
+from address_er.model.layers import Affinities, Observations, Verdicts, word_vectors
 from address_er.model.scout import Scout
 from address_er.policy import ROLES
 
@@ -53,7 +53,7 @@ class Esim(nn.Module):
         if config.characters != "none":
             self.characters = Characters(config.characters, config.character_size // 2 * 2)
             size += config.character_size // 2 * 2
-        self.affinity = affinities(strongest=4)
+        self.affinity = Affinities(strongest=4)
         self.encode = _bilstm(size, hidden)
         self.roles = nn.Linear(2 * hidden, len(ROLES))
         self.project = nn.Linear(8 * hidden + config.word_size * config.observations, hidden)
@@ -78,7 +78,7 @@ class Esim(nn.Module):
         own = self.encode(self.dropout(vectors))[0]
 
         left, right = own.reshape(pairs, 2, width, -1).unbind(1)
-        scores = left @ right.transpose(1, 2) + self.affinity(relations.long()).squeeze(3)
+        scores = left @ right.transpose(1, 2) + self.affinity(relations)
         absent = ((1 - present) * _MASKED).reshape(pairs, 2, 1, width)
         for_left = (scores + absent[:, 1]).softmax(2) @ right
         for_right = (scores.transpose(1, 2) + absent[:, 0]).softmax(2) @ left

@@ -60,7 +60,7 @@ def relations(
     """Every relation in pairs whose left addresses come first in `tokens`, then the right ones."""
     left = tokens.address < len(tokens.fault) // 2
     i, j = _across(tokens, left, ~left)
-    equal = tokens.key[i] == tokens.key[j]
+    equal = np.flatnonzero(tokens.key[i] == tokens.key[j])
     i, j = i[equal], j[equal]
     yield Relation.EQUAL, i, j
     next_i, next_j = tokens.following[i], tokens.following[j]
@@ -81,9 +81,10 @@ def relations(
 def _across(tokens: Tokens, these: Bools, those: Bools) -> tuple[Ints, Ints]:
     """Each of these tokens with each of those in the other address of its pair."""
     first, second = np.flatnonzero(these), np.flatnonzero(those)
-    counts = tokens.count(those)
-    other = np.roll(np.arange(len(counts)), len(counts) // 2)[tokens.address[first]]
-    return np.repeat(first, counts[other]), second[spans(offsets(counts)[other], counts[other])]
+    counts = np.bincount(tokens.address[second], minlength=len(tokens.fault))
+    other = tokens.address[first] - len(counts) // 2  # from the end, for a left address
+    starts, counts = offsets(counts)[:-1][other], counts[other]
+    return np.repeat(first, counts), second[spans(starts, counts)]
 
 
 def _spellings(tokens: Tokens, alone: Bools) -> Iterator[Found]:
@@ -119,11 +120,9 @@ def _spellings(tokens: Tokens, alone: Bools) -> Iterator[Found]:
     respelled = np.zeros(len(i), np.bool_)
     respelled[alike] = list(map(is_respelling, first[alike], second[alike]))
     changed = (shorter == longer) & (letters[a] != letters[b])
-    within[within] = (
-        cpdist(first[within], second[within], scorer=LCSseq.similarity) == shorter[within]
-        if within.any()
-        else False
-    )
+    if within.any():
+        common = cpdist(first[within], second[within], scorer=LCSseq.similarity)
+        within[within] = common == shorter[within]
     for relation, holds in (
         (Relation.ONE_SLIP, respelled | ((distance == 1) & ~known & ~changed)),
         (Relation.ONE_CHANGED, (distance == 1) & ~known & changed),
@@ -205,4 +204,5 @@ def _places(
     band = np.searchsorted([TOUCHING_KM, NEAR_KM, REGIONAL_KM], gap)
     bands = (Relation.TOUCHING, Relation.NEAR, Relation.REGIONAL, Relation.FAR)
     for index, relation in enumerate(bands):
-        yield relation, i[band == index], j[band == index]
+        at = np.flatnonzero(band == index)
+        yield relation, i[at], j[at]

@@ -20,7 +20,7 @@ DEVICES = ("auto", "cpu", "cuda")
 # The scout settles a pair when its logit is beyond this: a probability under 1% or over 99%.
 SURE = 4.6
 # Few enough for a layer's output to stay in the cache.
-TOKENS_PER_CALL = 4096
+TOKENS_PER_CALL = {NETWORK: 1024, SCOUT: 4096}
 # Fewer pairs of one width than this do not repay the trip to a GPU, or the seconds to start it.
 PAIRS_WORTH_A_GPU = 1024
 
@@ -51,8 +51,8 @@ class Runtime:
         if device not in DEVICES:
             raise InputError(f"There is no device '{device}'. Choose one of: {', '.join(DEVICES)}.")
         self._files, self._device = files, device
-        graphs = (files.contents.get(name) for name in (NETWORK, SCOUT))
-        self.cpu = Networks(*(_open(graph) for graph in graphs if graph))
+        names = [name for name in (NETWORK, SCOUT) if name in files.contents]
+        self.cpu = Networks(*(_open(files.contents[name], TOKENS_PER_CALL[name]) for name in names))
         if device == "cuda" and self.gpu is None:
             raise InputError(
                 "Scoring on CUDA needs an NVIDIA GPU, and torch from the [train] extra. "
@@ -76,7 +76,7 @@ class Runtime:
         return ((on_gpu and self.gpu) or self.cpu).logits(features, level)
 
 
-def _open(graph: bytes) -> Run:
+def _open(graph: bytes, tokens_per_call: int) -> Run:
     options = onnxruntime.SessionOptions()
     # Matcher runs whole chunks in parallel, tokenising included.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -87,7 +87,7 @@ def _open(graph: bytes) -> Run:
     pick = attrgetter(*inputs)
 
     def run(features: Features, output: str) -> Floats:
-        calls = features.in_calls(TOKENS_PER_CALL)
+        calls = features.in_calls(tokens_per_call)
         feeds = (dict(zip(inputs, pick(call), strict=True)) for call in calls)
         return np.concatenate([session.run([output], feed)[0] for feed in feeds])
 

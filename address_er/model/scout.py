@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from address_er.model.features import PADDING
-from address_er.model.layers import Observations, Verdicts, affinities, word_vectors
+from address_er.model.layers import Affinities, Observations, Verdicts, word_vectors
 from address_er.policy import ROLES
 
 # Each layer also sees the tokens this far before and after.
@@ -27,7 +27,7 @@ class Scout(nn.Module):
         self.observations = Observations(size)
         self.encode = nn.ModuleList(nn.Linear(3 * size, size) for _ in REACHES)
         self.roles = nn.Linear(size, len(ROLES))
-        self.affinity = affinities(strongest=1)
+        self.affinity = Affinities(strongest=1)
         self.project = nn.Linear(2 * size, size)
         self.verdicts = Verdicts(size, 3 * size)
 
@@ -42,10 +42,10 @@ class Scout(nn.Module):
             around = torch.cat([padded[:, : -2 * reach], rows, padded[:, 2 * reach :]], 2)
             own = own + layer(around.reshape(-1, 3 * size)).relu()
 
-        weights = self.affinity(relations.long()).squeeze(3)
+        weights = self.affinity(relations)
         left, right = own.reshape(-1, 2, width, size).unbind(1)
         aligned = torch.stack([weights @ right, weights.transpose(1, 2) @ left], 1)
         compared = self.project(torch.cat([own, aligned.reshape(-1, size)], 1)).relu()
         shares = (words != PADDING).reshape(-1, 1, width) / POOLED_TOKENS
-        pooled = (shares @ compared.reshape(-1, width, size)).squeeze(1)
+        pooled = (shares @ compared.reshape(-1, width, size)).reshape(-1, size)
         return self.verdicts(pooled), self.roles(own).reshape(-1, 2, width, len(ROLES))

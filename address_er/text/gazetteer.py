@@ -106,7 +106,8 @@ class Gazetteer:
         goes_on = tokens.continues & tokens.has(traits.WORD)[tokens.following]
         for count in range(1, LONGEST_NAME + 1):
             at = self._entries(text.value)
-            entry[start[at >= 0]], size[start[at >= 0]] = at[at >= 0], count
+            known = np.flatnonzero(at >= 0)
+            entry[start[known]], size[start[known]] = at[known], count
             more = np.flatnonzero(goes_on[start + count - 1])
             start = start[more]
             text = text.take(more).then(tokens.words.key.take(tokens.word[start + count]))

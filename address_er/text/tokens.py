@@ -83,17 +83,14 @@ class Tokens:
 
     def count(self, among: Bools) -> Ints:
         """How many of these tokens each address has."""
-        return np.bincount(self.address[among], minlength=len(self.fault))
+        return np.bincount(self.address[np.flatnonzero(among)], minlength=len(self.fault))
 
     def keep(self, kept: Bools) -> "Tokens":
-        return Tokens(
-            self.words,
-            self.fault,
-            self.address[kept],
-            self.word[kept],
-            self.chunk[kept],
-            self.traits[kept],
-        )
+        if kept.all():
+            return self
+        at = np.flatnonzero(kept)
+        columns = self.address[at], self.word[at], self.chunk[at], self.traits[at]
+        return Tokens(self.words, self.fault, *columns)
 
     def text_ids(self) -> Ints:
         """For each address, a hash of all that a network is shown of it."""
