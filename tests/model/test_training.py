@@ -210,3 +210,17 @@ def test_a_misspelt_setting_is_named(tmp_path):
     (tmp_path / "mine.toml").write_text("[training]\nlearning_rte = 0.1\n")
     with pytest.raises(InputError, match="learning_rte"):
         Config.load(tmp_path / "mine.toml")
+
+
+def test_labels_that_part_flats_relabel_only_the_pairs_with_two_flats():
+    flats = range(1, 21)
+    own = {
+        "address_1": [f"Flat {n}, 12 Oak St" for n in flats] + [f"{n} Elm St" for n in flats] * 2,
+        "address_2": [f"Flat {n + 1}, 12 Oak St" for n in flats] + [f"{n} Elm" for n in flats] * 2,
+        "label": [False] * 20 + [True] * 40,
+    }
+    rulings = adapting._rulings(pa.record_batch(own), Matcher.load())
+    ruled = adapting._ruled(Plan("realistic", 1000).block(0), rulings).to_pandas()
+    same = ruled[ruled.reason == "same_number_and_street"]
+    assert list(same.label) == list(same.chance_unit > 0)
+    assert not same.label.all()
