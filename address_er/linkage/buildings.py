@@ -10,7 +10,7 @@ from address_er.linkage.identity import give_ids
 from address_er.linkage.records import ranked
 from address_er.linkage.run import Outcome, Run
 from address_er.linkage.splitting import CANNOT_LINK
-from address_er.linkage.texts import with_texts
+from address_er.linkage.texts import with_every_decision, with_texts
 
 COLUMNS = (
     *("id", "address", "building_id", "canonical_address", "probability", "decision", "reason"),
@@ -53,13 +53,7 @@ def _explained(run: Run, buildings: Frame, nodes: Frame, grouping: Grouping) -> 
     others = nodes.select(other="node", doubtful_id="id", doubtful_address="address")
     buildings = buildings.join(best, on="node", how="left")
     buildings = buildings.join(doubts.join(others, on="other"), on="node", how="left")
-    usable = nw.col("fault").is_null()
-    alone = nw.when(usable).then(nw.lit("different")).otherwise(nw.lit("unusable"))
-    return buildings.with_columns(
-        probability=nw.coalesce("probability", nw.when(usable).then(nw.lit(0.0, nw.Float64))),
-        decision=nw.coalesce("decision", alone),
-        reason=nw.coalesce("reason", "fault", nw.lit("no_candidate")),
-    )
+    return with_every_decision(buildings)
 
 
 def _from_both_ends(grouping: Grouping) -> Frame:

@@ -14,7 +14,7 @@ from address_er.text.hashing import hash_words, scramble, sum_runs
 from address_er.text.tokens import Tokens
 
 # Stored keys are reused only while this stays the same. Raise it with any change to their values.
-VERSION = 3
+VERSION = 4
 
 # A key's remainder, divided by KINDS, says how closely its sharers agree.
 KINDS = 8

@@ -7,7 +7,7 @@ from address_er.linkage.candidates import find_candidates, keys_of
 from address_er.linkage.frames import descending, top
 from address_er.linkage.records import ranked
 from address_er.linkage.run import Outcome, Run
-from address_er.linkage.texts import with_texts
+from address_er.linkage.texts import with_every_decision, with_texts
 from address_er.linkage.verdicts import BY_VERDICT
 
 COLUMNS = (
@@ -127,10 +127,4 @@ def _matches(records: Frame, reference: Frame, best: Frame) -> Frame:
     best = best.with_columns(other=nw.when(nw.col("decision") != "different").then(nw.col("other")))
     rows = reference.select(other="rank", reference_id="id", reference_address="address")
     matches = records.join(best.join(rows, on="other", how="left"), on="node", how="left")
-    usable = nw.col("fault").is_null()
-    alone = nw.when(usable).then(nw.lit("different")).otherwise(nw.lit("unusable"))
-    return matches.with_columns(
-        probability=nw.coalesce("probability", nw.when(usable).then(nw.lit(0.0, nw.Float64))),
-        decision=nw.coalesce("decision", alone),
-        reason=nw.coalesce("reason", "fault", nw.lit("no_candidate")),
-    )
+    return with_every_decision(matches)

@@ -134,7 +134,9 @@ class Roles:
     def word(self) -> Bools:
         """Words that tell one name from another."""
         tokens = self.tokens
-        letter = tokens.has(traits.LETTERS[0]) & self.after(self.number) & tokens.has(traits.GLUED)
+        # The B of 19B and of 19 B Oak Street, but not of 19 B Street.
+        letter = tokens.has(traits.LETTERS[0]) & self.after(self.number)
+        letter &= tokens.has(traits.GLUED) | ~self.before(tokens.has(_GROUPS["street"]))
         # North Street and E Street have no other name, unlike S Park Avenue and W Highway 71.
         kind = tokens.has(_GROUPS["street"])
         goes_on = self.before(kind | self.route | (self.before(kind) & tokens.continues))

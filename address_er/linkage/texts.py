@@ -46,6 +46,17 @@ def with_texts(records: Frame, texts: Frame) -> Frame:
     return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
 
 
+def with_every_decision(records: Frame) -> Frame:
+    """Fill in the three score columns of the records that had no pair to take them from."""
+    usable = nw.col("fault").is_null()
+    alone = nw.when(usable).then(nw.lit("different")).otherwise(nw.lit("unusable"))
+    return records.with_columns(
+        probability=nw.coalesce("probability", nw.when(usable).then(nw.lit(0.0, nw.Float64))),
+        decision=nw.coalesce("decision", alone),
+        reason=nw.coalesce("reason", "fault", nw.lit("no_candidate")),
+    )
+
+
 def _parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     addresses = batch["address"].cast(pa.string())
     tokens = matcher.tokenise(addresses)
