@@ -6,6 +6,7 @@ Each command is a module of this package with ``add_arguments(parser)``, ``run(a
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +42,9 @@ PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None, engine: str = "embedded") -> int:
     """Run one command and return its exit code. ``engine`` is the default of ``--engine``."""
     args = _parse(sys.argv[1:] if argv is None else argv, engine)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, standard output takes only one code page's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with showing_progress(args.command):
             args.run(args)

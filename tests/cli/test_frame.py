@@ -46,6 +46,12 @@ def test_a_users_mistake_exits_2_with_a_message_and_no_result(tmp_path, capsys):
     assert "absent.csv does not exist" in printed.err
 
 
+def test_a_letter_that_the_output_cannot_encode_is_no_crash(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["compare", "12 Łąka Street, Leeds", "12 Laka St, Leeds"]) == 0
+    assert b"Street" in sys.stdout.buffer.getvalue()
+
+
 def test_the_summary_says_where_the_result_is_and_what_to_do_next(capsys):
     print_summary("link", "my matches.xlsx", COUNTS, as_json=False)
     printed = " ".join(capsys.readouterr().out.split())

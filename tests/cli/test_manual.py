@@ -36,3 +36,13 @@ def test_the_reference_has_every_option(command, capsys):
     reference = (ROOT / "docs" / "commands.md").read_text("utf-8")
     assert options - set(re.findall(r"`(--[a-z-]+)`", reference)) == set()
     assert f"| `{command} " in reference
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", h.replace(" ", "-")) for h in headings], name
