@@ -19,6 +19,8 @@ GENERATED_PAIRS = 60_000
 GENERATED_SEED = 1_000_003  # not one that the shipped model was trained on
 # The user's labels are repeated until they are this share of an epoch, up to a limit.
 OWN_SHARE, MAX_REPEATS = 0.08, 12
+# Of fewer labels than this, those held out would measure nothing, and be missed.
+FEWEST_TO_HOLD_OUT = 25
 # This many labels on one line of the policy, this one-sided, replace the line.
 LABELS_TO_OVERRULE, AGREEMENT = 15, 0.9
 

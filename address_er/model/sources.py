@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zlib import crc32
 
 import pyarrow as pa
@@ -48,6 +48,14 @@ class Pairs:
     def of(self, *splits: str) -> Iterator[pa.RecordBatch]:
         wanted = pc.field("split").isin(splits)
         return gathered((batch.filter(wanted) for batch in self.batches()), ROWS_PER_BATCH)
+
+    def all_to_train_on(self) -> "Pairs":
+        def unsplit(batch: pa.RecordBatch) -> pa.RecordBatch:
+            return batch.drop_columns("split").append_column(
+                "split", pa.repeat("train", len(batch))
+            )
+
+        return replace(self, batches=lambda: map(unsplit, self.batches()))
 
     def survey(self) -> tuple[str, Counter[str], list[str]]:
         """Check every row. Gives a digest, the size of each split, and what the rows teach.

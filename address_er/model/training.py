@@ -55,6 +55,9 @@ def train(
     settings = _settings(config, base, epochs, seed)
     source = open_pairs(str(pairs), engine, encoding)
     digest, sizes, learns = source.survey()
+    if base and sizes.total() < adapting.FEWEST_TO_HOLD_OUT:
+        source = source.all_to_train_on()
+        digest, sizes, learns = source.survey()
     if not sizes["train"] or not (base or sizes["validation"]):
         raise InputError(
             f"{pairs} has {sizes['train']} pairs to train on and {sizes['validation']} to validate "

@@ -179,6 +179,13 @@ def test_a_users_labels_overrule_one_line_of_the_policy(tmp_path, monkeypatch):
     assert (same == (rest.label == "yes")).mean() > 0.975
 
 
+def test_a_handful_of_labels_are_all_trained_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(adapting, "GENERATED_PAIRS", 300)
+    (tmp_path / "l.csv").write_text("address_1,address_2,label,split\n1 Oak St,1A Oak St,no,test\n")
+    card = train(tmp_path / "l.csv", tmp_path / "model", start_from="shipped", epochs=1)
+    assert (card["data"]["train"], card["test"]) == (1, None)
+
+
 def test_labels_are_read_however_they_are_written():
     labels = pa.array(["1", "0", "TRUE", "false", " Yes", "no", "match", "Different"])
     assert read_labels(labels).to_pylist() == [True, False] * 4
