@@ -14,9 +14,9 @@ from rapidfuzz.distance import OSA, LCSseq
 from rapidfuzz.process import cpdist
 
 from address_er.text import traits
-from address_er.text.arrays import Bools, Ints, offsets, spans
+from address_er.text.arrays import Bools, Ints, offsets, owners, spans
 from address_er.text.gazetteer import NEAR_KM, REGIONAL_KM, TOUCHING_KM, Gazetteer, Mentions
-from address_er.text.hashing import hash_letters, word_bytes
+from address_er.text.hashing import find, hash_letters, sum_runs, word_bytes
 from address_er.text.likeness import is_respelling
 from address_er.text.ranges import Ranges
 from address_er.text.tokens import Tokens
@@ -59,14 +59,20 @@ def relations(
 ) -> Iterator[Found]:
     """Every relation in pairs whose left addresses come first in `tokens`, then the right ones."""
     left = tokens.address < len(tokens.fault) // 2
+    places = dict(_places(tokens, mentions, gazetteer, left))
+    yield from ((relation, *between) for relation, between in places.items())
     i, j = _across(tokens, left, ~left)
     equal = np.flatnonzero(tokens.key[i] == tokens.key[j])
-    i, j = i[equal], j[equal]
+    pairs = i[equal] * len(left) + j[equal]  # in rising order
+    i, j = _by_chance(tokens, mentions, places[Relation.FAR])
+    at = find(pairs, i * len(left) + j)
+    pairs = np.delete(pairs, at[at >= 0])
+    i, j = np.divmod(pairs, len(left))
     yield Relation.EQUAL, i, j
-    next_i, next_j = tokens.following[i], tokens.following[j]
-    run = (tokens.key[next_i] == tokens.key[next_j]) & (next_i != i) & (next_j != j)
+    run = find(pairs, pairs + len(left) + 1) >= 0
+    run &= (tokens.following[i] != i) & (tokens.following[j] != j)
     yield Relation.EQUAL_BEFORE_EQUAL, i[run], j[run]
-    yield Relation.EQUAL_AFTER_EQUAL, next_i[run], next_j[run]
+    yield Relation.EQUAL_AFTER_EQUAL, i[run] + 1, j[run] + 1
 
     # A word is compared loosely only if the other address lacks it.
     alone = np.ones(len(left), np.bool_)
@@ -75,7 +81,24 @@ def relations(
     yield from _joined(tokens, alone)
     yield from _numbers(tokens, ranges)
     yield from _postcodes(tokens, alone, left)
-    yield from _places(tokens, mentions, gazetteer, left)
+
+
+def _by_chance(tokens: Tokens, mentions: Mentions, far: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    """Pairs of tokens from two far towns' names, such as the San of San Jose and of San Diego."""
+    a, b = (np.searchsorted(mentions.token, token) for token in far)
+    longer = np.flatnonzero(mentions.size[a] + mentions.size[b] > 2)
+    start = mentions.token[[a[longer], b[longer]]].ravel()
+    size = mentions.size[[a[longer], b[longer]]].ravel()
+    name = sum_runs(tokens.key[spans(start, size)], offsets(size)).reshape(2, -1)
+    # Before the first comma or street type, a town's name is more likely a street's.
+    after_type = np.roll(tokens.has(traits.GROUPS["street"]), 1) & (tokens.position > 2)
+    breaks = np.flatnonzero(tokens.has(traits.COMMA) | after_type)
+    first, last = np.searchsorted(breaks, [start - tokens.position[start], start], "right")
+    two_towns = (last > first).reshape(2, -1).all(axis=0) & (name[0] != name[1])
+
+    start, size = start.reshape(2, -1)[:, two_towns], size.reshape(2, -1)[:, two_towns]
+    i, pair = spans(start[0], size[0]), owners(size[0])
+    return np.repeat(i, size[1, pair]), spans(start[1, pair], size[1, pair])
 
 
 def _across(tokens: Tokens, these: Bools, those: Bools) -> tuple[Ints, Ints]:
@@ -189,11 +212,11 @@ def _postcodes(tokens: Tokens, alone: Bools, left: Bools) -> Iterator[Found]:
 
 def _places(
     tokens: Tokens, mentions: Mentions, gazetteer: Gazetteer, left: Bools
-) -> Iterator[Found]:
+) -> Iterator[tuple[Relation, tuple[Ints, Ints]]]:
     region = tokens.words.region[tokens.word]
     i, j = _across(tokens, (region > 0) & left, (region > 0) & ~left)
     same = region[i] == region[j]
-    yield Relation.SAME_REGION, i[same], j[same]
+    yield Relation.SAME_REGION, (i[same], j[same])
 
     entry = np.full(len(left), -1)
     entry[mentions.token] = mentions.entry
@@ -205,4 +228,4 @@ def _places(
     bands = (Relation.TOUCHING, Relation.NEAR, Relation.REGIONAL, Relation.FAR)
     for index, relation in enumerate(bands):
         at = np.flatnonzero(band == index)
-        yield relation, i[at], j[at]
+        yield relation, (i[at], j[at])

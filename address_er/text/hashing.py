@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from address_er.text.arrays import Hashes, Ints, ranks
+from address_er.text.arrays import Hashes, Ints, Number, ranks
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 # Longer than any word of a usable address, even at four bytes a character.
@@ -63,8 +63,8 @@ def scramble(values: Hashes) -> Hashes:
     return values ^ (values >> np.uint64(31))
 
 
-def find(known: Hashes, wanted: Hashes) -> Ints:
-    """Where each wanted hash stands among the sorted known ones, or -1."""
+def find(known: NDArray[Number], wanted: NDArray[Number]) -> Ints:
+    """Where each wanted value stands among the sorted known ones, or -1."""
     if not len(known):
         return np.full(len(wanted), -1)
     at = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
