@@ -1,5 +1,7 @@
 """A quicker start for commands that never see a DataFrame."""
 
+import atexit
+import gc
 import sys
 
 
@@ -13,3 +15,6 @@ def do_without_pandas(command: str) -> None:
     """Keep pyarrow from importing pandas, if this process was started for ``command`` alone."""
     if sys.argv[1:2] == [command]:
         sys.meta_path.insert(0, _NoPandas())
+        # Imports make many objects and little garbage, and at exit none need be looked at.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)

@@ -1,6 +1,7 @@
 """An address as fields. An empty field is one that the writer left out."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 # In these countries a full postcode covers a handful of buildings.
@@ -62,7 +63,7 @@ class Address:
     floor: int | None = None
 
     def copy(self) -> "Address":
-        return Address(*[getattr(self, field) for field in self.__slots__])
+        return Address(*_FIELDS(self))
 
     def identity(self) -> str:
         """What tells this building from the others in its town. Ask before fields are left out."""
@@ -70,3 +71,6 @@ class Address:
             return f"{self.box or self.house or self.host}"
         premises = self.number.low if self.number else self.house or self.host
         return f"{premises} {self.street.name}"
+
+
+_FIELDS = attrgetter(*Address.__slots__)

@@ -45,8 +45,8 @@ def block(seed: int, start: int, stop: int, total: int) -> pa.RecordBatch:
 def _pair(dice: Dice) -> tuple[Any, ...]:
     first = building(dice, any_town(dice))
     omissions.move_in(dice, first)
-    change = dice.pick(CHANGES)
-    while (second := _changed(dice, first, change)) is None:
+    change, split = dice.pick(CHANGES), _split(first)
+    while (second := _changed(dice, first, change, split)) is None:
         change = change if dice.chance(0.97) else dice.pick(CHANGES)
     if dice.chance(0.5):
         first, second = second, first
@@ -61,17 +61,17 @@ def _pair(dice: Dice) -> tuple[Any, ...]:
     if not (text_a and text_b):
         return _pair(dice)
     return (
-        *(text_a, text_b, int(judgement.building > 0.5), change.__name__, _split(first), country),
+        *(text_a, text_b, int(judgement.building > 0.5), change.__name__, split, country),
         *(reason, 0.1 < judgement.building < 0.9, *chances, roles_a, roles_b),
         *(f"{x.identity()}, {x.town.name}" for x in (first, second)),
     )
 
 
-def _changed(dice: Dice, first: Address, change: Change) -> Address | None:
+def _changed(dice: Dice, first: Address, change: Change, split: str) -> Address | None:
     """The second building of a pair, unless it would belong to another split than the first."""
     second = first.copy()
     apply(dice, change, second)
-    return second if _split(second) == _split(first) else None
+    return second if _split(second) == split else None
 
 
 def _split(address: Address) -> str:
