@@ -86,6 +86,8 @@ def measure(table: Path, out: Path, engine: str) -> dict[str, Any]:
             except psutil.NoSuchProcess:
                 continue
             time.sleep(SECONDS_BETWEEN_SAMPLES)
+        if job.returncode:
+            sys.exit(f"dedupe failed on {table}.")
         counts = json.loads(job.stdout.read())
     figures = {"wall s": time.perf_counter() - started, "CPU s": sum(cpu.values())}
     return {

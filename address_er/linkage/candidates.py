@@ -47,8 +47,10 @@ def find_candidates(
     Both are from `keys_of`. With ``earlier`` a node is offered only smaller ones. Within one
     table this meets each pair once, and leads all of a building's addresses towards its first.
     """
+    # One large step to a query: DuckDB can spill each, but runs out of memory on several at once.
+    asking = engine.materialise(asking)
     if not earlier:
-        offered = offered.join(asking.select("key"), on="key", how="semi")
+        offered = engine.materialise(offered.join(asking.select("key"), on="key", how="semi"))
     index = _index(engine, offered, settings.buildings_per_key)
     # Most keys belong to one address alone, which within one table could only meet itself.
     index = engine.materialise(index.filter(nw.col("is_shared")) if earlier else index)
@@ -58,12 +60,15 @@ def find_candidates(
     shared = shared.filter(~is_far | ~(nw.col("key") % KINDS).is_in([SAME_UNIT, ANYWHERE]))
     if earlier:
         shared = shared.filter(nw.col("choice") % NODE_LIMIT < nw.col("node"))
+    shared = engine.materialise(shared.select("node", "site", "weight", "choice"))
     sites = shared.group_by("node", "site").agg(
         weight=nw.col("weight").sum(), choice=nw.col("choice").min()
     )
-    sites = sites.select("node", "weight", other=nw.col("choice") % NODE_LIMIT)
-    strong = sites.filter(nw.col("weight") * WEAKEST_RATIO >= nw.col("weight").max().over("node"))
-    best = top(strong, "node", [descending("weight"), "other"], settings.candidates)
+    sites = engine.materialise(sites.select("node", "weight", other=nw.col("choice") % NODE_LIMIT))
+    best = engine.materialise(
+        top(sites, "node", [descending("weight"), "other"], settings.candidates)
+    )
+    best = best.filter(nw.col("weight") * WEAKEST_RATIO >= nw.col("weight").max().over("node"))
     crowded = index.filter(nw.col("is_crowded")).select("key").unique()
     return Candidates(engine.materialise(best.select("node", "other")), count(crowded))
 

@@ -43,6 +43,7 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     engine = run.engine
     firsts = engine.materialise(nodes.group_by("text_id").agg(other=nw.col("node").min()))
     keys = keys_of(nodes.join(firsts.select(node="other"), on="node", how="semi"), run.texts)
+    keys = engine.materialise(keys)
     found = find_candidates(engine, keys, keys, run.settings, earlier=True)
     # Copies are scored too, as a text against itself: two of "High Street" are not one building.
     copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
