@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 
 import pandas as pd
-from accuracy_tables import THRESHOLD, table_quality
+from accuracy_tables import THRESHOLD, print_tables
 
 from address_er import Matcher
 
@@ -89,9 +89,8 @@ def main() -> None:
     print_pairs(Matcher.load(args.model, device="cpu"), read_pairs(args.data))
     if args.cases:
         print_cases(Matcher.load(args.model), args.cases)
-    print("\n| Set | Precision | Recall | F1 |\n|---|---|---|---|")
-    for name, quality in table_quality(args.data, model=args.model).items():
-        print(f"| {name} | {' | '.join(f'{figure:.4f}' for figure in quality)} |")
+    print()
+    print_tables(args.data, args.model)
 
 
 if __name__ == "__main__":

@@ -59,14 +59,18 @@ def table_quality(data: Path, **options: Any) -> dict[str, Quality]:
     return links | {f"dedupe {path.stem}": dedupe_quality(path, **options) for path in files}
 
 
+def print_tables(data: Path, model: str | None) -> None:
+    print("| Set | Precision | Recall | F1 |\n|---|---|---|---|")
+    for name, quality in table_quality(data, model=model).items():
+        print(f"| {name} | {' | '.join(f'{figure:.4f}' for figure in quality)} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model")
     args = parser.parse_args()
-    print("| Set | Precision | Recall | F1 |\n|---|---|---|---|")
-    for name, quality in table_quality(args.data, model=args.model).items():
-        print(f"| {name} | {' | '.join(f'{figure:.4f}' for figure in quality)} |")
+    print_tables(args.data, args.model)
 
 
 if __name__ == "__main__":

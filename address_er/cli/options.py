@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from address_er.errors import InputError
+from address_er.policy import LEVELS
 
 if TYPE_CHECKING:
     from address_er.model.decisions import Thresholds
@@ -33,7 +34,7 @@ def add_model(parser: ArgumentParser) -> None:
 def add_level(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--level",
-        choices=["unit", "building", "street", "town"],
+        choices=LEVELS,
         default="building",
         help="what two addresses must share to match (default: %(default)s)",
     )
