@@ -48,11 +48,9 @@ class Features(NamedTuple):
         return self._replace(traits=bits.reshape(*self.words.shape, -1))
 
     def in_calls(self, tokens: int) -> Iterator["Features"]:
-        """Unpacked, in slices of about this many tokens."""
+        """In slices of about this many tokens."""
         step = max(tokens // self.words[0].size, 1)
-        return (
-            self.take(slice(at, at + step)).unpacked() for at in range(0, len(self.words), step)
-        )
+        return (self.take(slice(at, at + step)) for at in range(0, len(self.words), step))
 
 
 class Group(NamedTuple):

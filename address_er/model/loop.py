@@ -18,11 +18,11 @@ from torch import Tensor, nn
 from address_er.errors import AddressErError, DivergedError, InputError
 from address_er.model import folder
 from address_er.model.config import Config
-from address_er.model.examples import Examples
 from address_er.model.loss import Tally, total_loss
 from address_er.model.network import networks
 from address_er.model.optimisers import optimisers
 from address_er.model.shards import read_batches
+from address_er.model.tensors import on_device
 from address_er.progress import progress
 
 log = logging.getLogger(__name__)
@@ -153,14 +153,7 @@ class _Trainer:
         seed = 1000 * self.settings.seed + epoch
         for examples in read_batches(self.work / split, size, seed, self.rank, self.workers):
             np.add.at(self.reads, examples.row, 1)
-            yield self._on_device(examples)
-
-    def _on_device(self, examples: Examples) -> dict[str, Tensor]:
-        arrays = examples._asdict() | examples.features.unpacked()._asdict()
-        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        if self.device.type == "cpu":
-            return tensors
-        return {k: v.pin_memory().to(self.device, non_blocking=True) for k, v in tensors.items()}
+            yield on_device(examples._asdict(), self.device)
 
     def _share_gradients(self, size: int) -> int:
         """Sum the workers' gradients, and give the number of pairs behind them."""

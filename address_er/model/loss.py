@@ -1,6 +1,7 @@
 """What the networks are asked to learn, and how well they are doing."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import torch
 from torch import Tensor, nn
@@ -19,7 +20,7 @@ def total_loss(model: nn.ModuleDict, batch: dict[str, Tensor]) -> tuple[Tensor, 
     """The loss summed over the pairs and the networks, and the main network's building logits."""
     inputs = [batch[name] for name in ("words", "letters", "traits", "relations")]
     chances = batch["chances"]
-    weights = (chances != NO_TARGET) * chances.new_tensor(LEVEL_WEIGHTS)
+    weights = (chances != NO_TARGET) * _level_weights(chances.device)
     losses, building = [], []
     for network in model.values():
         logits, roles = (output.float() for output in network(*inputs))
@@ -31,6 +32,12 @@ def total_loss(model: nn.ModuleDict, batch: dict[str, Tensor]) -> tuple[Tensor, 
         )
         building.append(levels[:, BUILDING].detach())
     return torch.stack(losses).sum(), building[0]
+
+
+@cache
+def _level_weights(device: torch.device) -> Tensor:
+    """Copied once, since a copy to a GPU waits for all the work before it."""
+    return torch.tensor(LEVEL_WEIGHTS, device=device)
 
 
 def _classes(logits: Tensor, targets: Tensor) -> Tensor:

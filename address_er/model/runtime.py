@@ -88,7 +88,7 @@ def _open(graph: bytes, tokens_per_call: int) -> Run:
 
     def run(features: Features, output: str) -> Floats:
         calls = features.in_calls(tokens_per_call)
-        feeds = (dict(zip(inputs, pick(call), strict=True)) for call in calls)
+        feeds = (dict(zip(inputs, pick(call.unpacked()), strict=True)) for call in calls)
         return np.concatenate([session.run([output], feed)[0] for feed in feeds])
 
     return run

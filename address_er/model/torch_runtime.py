@@ -4,7 +4,6 @@ import json
 from functools import partial
 from threading import Lock
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -13,6 +12,7 @@ from address_er.model.config import Config
 from address_er.model.features import Features
 from address_er.model.network import OUTPUT_NAMES, networks
 from address_er.model.runtime import Networks
+from address_er.model.tensors import on_device
 from address_er.text.arrays import Floats
 
 # About 1 GB of a GPU's memory, so that a node's Spark workers can share one.
@@ -36,6 +36,6 @@ def _run(network: nn.Module, device: str, features: Features, output: str) -> Fl
     exact = torch.backends.cudnn.flags(enabled=True, allow_tf32=False)
     with _one_at_a_time, exact, torch.inference_mode():
         for call in features.in_calls(TOKENS_PER_CALL):
-            outputs = network(*(torch.from_numpy(array).to(device) for array in call))
-            results.append(outputs[OUTPUT_NAMES.index(output)].cpu().numpy())
-    return np.concatenate(results)
+            outputs = network(**on_device(call._asdict(), torch.device(device)))
+            results.append(outputs[OUTPUT_NAMES.index(output)])
+        return torch.cat(results).cpu().numpy()
