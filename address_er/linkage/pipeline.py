@@ -99,7 +99,7 @@ class _Job:
         main, tables, stamp = self._work_out(stamp, verdicts)
         if store:
             tables["runs"] = self._run_row(stamp)
-            store.main = store.commit(stamp, tables, main.select(self.columns), self.names)
+            store.commit(stamp, tables, main.select(self.columns), self.names)
             return Finished(stamp.counts, self._stored_table)
         ordered = main.sort("row").select(*self.columns, "row")
         self.to.write_file(self.engine, ordered, self.names)

@@ -7,6 +7,7 @@ import sys
 
 import pandas as pd
 import pytest
+from deltalake import DeltaTable
 
 import address_er
 from address_er.engine.duck import EmbeddedEngine
@@ -53,11 +54,11 @@ def out(results, tmp_path):
 def before_writing(monkeypatch):
     """Have something happen once, just before a table is written."""
 
-    def arrange(name, happen):
-        commit = EmbeddedEngine.commit
+    def arrange(name, happen, times_before=0):
+        commit, earlier = EmbeddedEngine.commit, iter(range(times_before))
 
         def interrupted(self, frame, names, location, *rest):
-            if location.endswith(name):
+            if location.endswith(name) and next(earlier, None) is None:
                 monkeypatch.undo()
                 happen()
             return commit(self, frame, names, location, *rest)
@@ -71,19 +72,38 @@ def fill_the_disk():
     raise OSError("No space left on device")
 
 
+def vacuum(out):
+    for folder in out.glob("[a-z]*"):
+        DeltaTable(folder).vacuum(0, dry_run=False, enforce_retention_duration=False)
+
+
 @pytest.mark.parametrize("name", WRITES)
 def test_whichever_write_fails_the_run_did_not_happen(
     results, out, table, stored, before_writing, name
 ):
-    before_writing(name, fill_the_disk)
-    with pytest.raises(OSError, match="No space"):
-        address_er.dedupe(table(OTHER), out=out, overrides=results / "different.csv")
+    for _ in range(2):
+        before_writing(name, fill_the_disk)
+        with pytest.raises(OSError, match="No space"):
+            address_er.dedupe(table(OTHER), out=out, overrides=results / "different.csv")
+        vacuum(out)
     pd.testing.assert_frame_equal(stored(out / "buildings"), stored(results / "old" / "buildings"))
 
     address_er.dedupe(table(NEW), out=out)
     for same in ("buildings", "history", "verdicts", "pairs"):
         pd.testing.assert_frame_equal(stored(out / same), stored(results / "new" / same))
     assert list(stored(out / "runs").run) == [1, 2]
+
+
+def test_a_run_that_fails_after_its_main_table_has_happened(
+    results, out, table, stored, before_writing
+):
+    before_writing("verdicts", fill_the_disk, times_before=1)
+    with pytest.raises(OSError, match="No space"):
+        address_er.dedupe(table(OLD), out=out, overrides=results / "different.csv")
+    vacuum(out)
+    assert address_er.dedupe(table(OLD), out=out).building_id.is_unique
+    verdicts = pd.read_csv(results / "different.csv")
+    pd.testing.assert_frame_equal(stored(out / "verdicts"), verdicts)
 
 
 def test_a_killed_first_run_blocks_nothing(table, stored, tmp_path):
