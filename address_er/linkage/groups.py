@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import narwhals as nw
 
 from address_er.engine.protocol import Engine, Frame, count
-from address_er.linkage.candidates import find_candidates, keys_of
+from address_er.linkage.candidates import find_candidates
 from address_er.linkage.components import components, with_root
 from address_er.linkage.frames import union
 from address_er.linkage.run import Run
@@ -42,9 +42,8 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     """Group ``nodes``: usable records, with ``node`` smaller for the fuller address."""
     engine = run.engine
     firsts = engine.materialise(nodes.group_by("text_id").agg(other=nw.col("node").min()))
-    keys = keys_of(nodes.join(firsts.select(node="other"), on="node", how="semi"), run.texts)
-    keys = engine.materialise(keys)
-    found = find_candidates(engine, keys, keys, run.settings, earlier=True)
+    distinct = nodes.join(firsts.select(node="other"), on="node", how="semi")
+    found = find_candidates(engine, run.texts, run.settings, distinct)
     # Copies are scored too, as a text against itself: two of "High Street" are not one building.
     copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
     pairs = _scored(run, nodes, union([found.pairs, copies]))

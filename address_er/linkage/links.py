@@ -3,7 +3,7 @@
 import narwhals as nw
 
 from address_er.engine.protocol import Frame
-from address_er.linkage.candidates import find_candidates, keys_of
+from address_er.linkage.candidates import find_candidates
 from address_er.linkage.frames import descending, top
 from address_er.linkage.records import ranked
 from address_er.linkage.run import Outcome, Run
@@ -34,9 +34,7 @@ def link_records(run: Run) -> Outcome:
     offered = usable.join(usable.group_by("text_id").agg(nw.col("node").min()), "node", "semi")
     asking = records.filter(nw.col("node") == nw.col("row"))
 
-    found = find_candidates(
-        engine, keys_of(asking, run.texts), keys_of(offered, run.texts), run.settings
-    )
+    found = find_candidates(engine, run.texts, run.settings, asking, offered)
     pairs = found.pairs.join(asking.select("node", text_1="text_id"), on="node")
     pairs = pairs.join(usable.select("site", other="rank", text_2="text_id"), on="other")
     settled = None

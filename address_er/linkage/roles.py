@@ -9,22 +9,26 @@ from functools import cached_property
 import numpy as np
 
 from address_er.text import traits
-from address_er.text.arrays import Bools, Ints
+from address_er.text.arrays import Bools, Hashes, Ints, ranks
 from address_er.text.tokens import Tokens
 
 _GROUPS = traits.GROUPS
 _UNIT_WORD = _GROUPS["unit"] | _GROUPS["floor"]
 _REGION = _GROUPS["state"] | _GROUPS["province"] | _GROUPS["territory"]
 _FILLER = _GROUPS["direction"] | _GROUPS["joining"] | _GROUPS["title"]
+_NOT_LOCAL = _REGION | _GROUPS["country"] | _GROUPS["county"] | _GROUPS["placeholder"]
+_NOT_LOCAL |= _UNIT_WORD | _GROUPS["box"]
 # Words that end a name: Oak Street, Rose Cottage, Park Surgery.
 _KIND = _GROUPS["street"] | _GROUPS["house"] | _GROUPS["occupier"] | _GROUPS["site"]
 # Two numbers with a dash between them are further apart than this only as flat and house.
 WIDEST_RANGE = 100
+# So that a list of fifty numbers costs no more than an address.
+MAX_NUMBERS = 4
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Each property has one element for each token."""
+    """Each property but `house_numbers` has one element for each token."""
 
     tokens: Tokens
 
@@ -42,6 +46,13 @@ class Roles:
 
     def to_come(self, among: Bools) -> Ints:
         return self.tokens.count(among)[self.tokens.address] - self.so_far(among)
+
+    def next(self, at: Ints, among: Bools) -> Ints:
+        """The first of these after each token, within its address; -1 for none."""
+        found = np.append(np.flatnonzero(among), -1)
+        following = found[np.searchsorted(found[:-1], at, "right")]
+        address = self.tokens.address
+        return np.where((at >= 0) & (address[following] == address[at]), following, -1)
 
     @cached_property
     def last(self) -> Bools:
@@ -117,8 +128,12 @@ class Roles:
         trailing |= self.after(tokens.has(_REGION))
         digits = tokens.has(traits.DIGITS[4]) & ~self.leads_street
         digits |= tokens.has(traits.DIGITS[3] | traits.DIGITS[4]) & trailing
-        boxed = self.after(tokens.has(_GROUPS["box"]))
-        return tokens.has(traits.INWARD) | (digits & (tokens.position > 0) & ~self.unit & ~boxed)
+        digits &= (tokens.position > 0) & ~self.unit & ~self.boxed
+        return tokens.has(traits.INWARD) | digits
+
+    @cached_property
+    def boxed(self) -> Bools:
+        return self.after(self.tokens.has(_GROUPS["box"]))
 
     @cached_property
     def house(self) -> Bools:
@@ -129,6 +144,35 @@ class Roles:
         numbers = (self.number | coded) & ~self.postcode
         plain = numbers & ~self.unit & ~self.route
         return np.where(tokens.count(plain)[tokens.address] > 0, plain, numbers)
+
+    @cached_property
+    def house_numbers(self) -> tuple[Ints, Hashes]:
+        """Every number that an address may go by, each with its token.
+
+        A range goes by those inside it too, and the 41-27 of Queens by 4127.
+        """
+        tokens = self.tokens
+        # What looks like a flat's may be a house's: No 11 Oak Road, Shop 2 Oak Parade, 561/63.
+        named = self.leads_street & self.before(self.name | self.before(self.name))
+        first = self.number & (tokens.position < 2) & self.leads_street
+        house = self.house | ((named | first | self.range_start) & ~self.postcode)
+        house &= self.so_far(house) <= MAX_NUMBERS
+        at = np.flatnonzero(house)
+        value = np.where(tokens.value >= 0, tokens.value.astype(np.uint64), tokens.key)[at]
+        starts = np.flatnonzero(house & self.range_start)
+        counts = (self.range_end[starts] - tokens.value[starts] + 1) // 2
+        inside = np.repeat(tokens.value[starts], counts) + 2 * (ranks(counts) + 1)
+        two_digits = house & tokens.has(traits.DIGITS[1]) & ~tokens.has(traits.SLASH)
+        dashed = np.flatnonzero(self.number & ~self.after_unit & self.before(two_digits))
+        hyphenated = tokens.value[dashed] * 100 + tokens.value[dashed + 1]
+        at = np.concatenate([at, np.repeat(starts, counts), dashed])
+        value = np.concatenate([value, inside.astype(np.uint64), hyphenated.astype(np.uint64)])
+        order = np.argsort(at, kind="stable")
+        return at[order], value[order]
+
+    @cached_property
+    def kind(self) -> Bools:
+        return self.tokens.has(_KIND)
 
     @cached_property
     def word(self) -> Bools:
@@ -149,19 +193,27 @@ class Roles:
     @cached_property
     def name(self) -> Bools:
         """The Oak of Oak Street and the Rose of Rose Cottage."""
-        kind = self.tokens.has(_KIND)
-        return self.word & self.tokens.continues & self.before(kind)
+        return self.word & self.tokens.continues & self.before(self.kind)
+
+    @cached_property
+    def street(self) -> Bools:
+        """The word after each house number, and the rest of a name that it starts."""
+        street = np.zeros(len(self.word), np.bool_)
+        first = self.next(self.house_numbers[0][~self.boxed[self.house_numbers[0]]], self.word)
+        street[first[first >= 0]] = True
+        in_name = self.name | (self.word & self.tokens.continues & self.before(self.name))
+        for _ in range(2):
+            street |= in_name & self.after(street & self.tokens.continues & ~self.kind)
+        return street
+
+    @cached_property
+    def local(self) -> Bools:
+        """Words that may be a place's, or part of a building's name."""
+        return self.word & ~(self.street | self.name | self.kind | self.tokens.has(_NOT_LOCAL))
 
     @cached_property
     def town(self) -> Bools:
-        """Known places and words between commas near the end, and the last that could be one."""
-        tokens = self.tokens
-        wide = tokens.has(_REGION | _GROUPS["country"] | _GROUPS["county"])
-        could = self.word & ~self.name & ~self.after(self.house) & ~tokens.has(_KIND)
-        local = could & (~wide | tokens.has(traits.CITY))
-        known = local & tokens.has(traits.PLACE)
-        alone = local & tokens.has(traits.COMMA) & ~tokens.continues
-        final = local & (self.to_come(local) == 0) & ~tokens.has(traits.PLACE_CONTINUED)
-        return np.asarray(
-            (known & (self.to_come(known) < 2)) | final | (alone & (self.to_come(alone) < 2))
-        )
+        """The last word that could be a town, and the last two that stand between commas."""
+        alone = self.local & self.tokens.has(traits.COMMA) & ~self.tokens.continues
+        final = self.local & (self.to_come(self.local) == 0)
+        return np.asarray(final | (alone & (self.to_come(alone) < 2)))

@@ -8,6 +8,8 @@ import pyarrow as pa
 from address_er.engine.protocol import Engine, Frame
 from address_er.linkage.frames import union
 from address_er.linkage.keys import sites_and_keys
+from address_er.linkage.roles import Roles
+from address_er.linkage.sketches import FIELDS, sketches
 from address_er.model.matcher import Matcher
 
 # Addresses that the model reads alike share a `text_id`. An unusable one has a `fault` instead.
@@ -17,8 +19,8 @@ PARSED = pa.schema(
         ("fault", pa.string()),
         ("fullness", pa.int32()),
         ("site", pa.int64()),
-        ("zone", pa.int32()),
         ("keys", pa.list_(pa.int64())),
+        *((name, pa.int64()) for name in FIELDS),
     ]
 )
 
@@ -40,8 +42,8 @@ def read_texts(
 
 
 def with_texts(records: Frame, texts: Frame) -> Frame:
-    """The records with all of PARSED but the zone and the keys."""
-    joined = records.join(texts.drop("zone", "keys"), on="address", how="left")
+    """The records with all of PARSED but the keys and the sketch."""
+    joined = records.join(texts.drop("keys", *FIELDS), on="address", how="left")
     blank = nw.when(nw.col("address").is_null()).then(nw.lit("blank"))
     return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
 
@@ -61,4 +63,6 @@ def _parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     addresses = batch["address"].cast(pa.string())
     tokens = matcher.tokenise(addresses)
     described = matcher.describe(tokens).select(["text_id", "reason", "fullness"])
-    return pa.record_batch([*described, *sites_and_keys(tokens, matcher.level)], PARSED.names)
+    roles = Roles(tokens)
+    columns = [*described, *sites_and_keys(roles, matcher.level), *sketches(roles)]
+    return pa.record_batch(columns, PARSED.names)

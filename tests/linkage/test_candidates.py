@@ -2,11 +2,19 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import address_er
+from address_er.linkage.keys import ORDER_BITS
+from address_er.linkage.neighbours import weigh_neighbours
+from address_er.linkage.sketches import FIELDS, _count_bits
 
+ENDS = ("bury", "combe", "dale", "field", "ford", "ham", "ley", "ton", "well", "worth")
 CASES = pd.read_csv(Path(__file__).with_name("candidates.tsv"), sep="\t", index_col="kind")
 
 
@@ -23,6 +31,32 @@ def test_two_ways_to_write_a_building_meet(scored, kind):
     assert tuple(CASES.loc[kind]) in scored
 
 
-def test_one_street_address_with_distant_postcodes_is_not_scored(table):
-    records, reference = table({1: "9 Elm St, Salem 97301"}), table({1: "9 Elm St, Dover 19901"})
-    assert list(address_er.link(records, reference).reason) == ["no_candidate"]
+def test_a_misspelt_address_is_found_among_strangers_that_share_every_key(table):
+    names = [first + second for first in ("Ash", "Birch", "Elm", "Fox", "Oak") for second in ENDS]
+    reference = [f"12 {name} Road, Leeds" for name in names]
+    reference += [f"12 Harewod Road, {name}" for name in names]
+    reference += ["12 Harewood Road, Leeds"]
+    matches = address_er.link(
+        table({1: "12 Hraewood Rd, Leeds"}), table(dict(enumerate(reference)))
+    )
+    assert list(matches.reference_address) == reference[-1:]
+
+
+@given(st.lists(st.integers(0, 2**64 - 1), min_size=1))
+def test_bits_are_counted(values):
+    assert list(_count_bits(np.array(values, np.uint64))) == [n.bit_count() for n in values]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(*[st.integers(0, 5)] * 3), min_size=1, unique=True), st.randoms())
+def test_neighbours_do_not_depend_on_the_order_of_rows(rows, random):
+    def weighed():
+        shared, order, node = np.array(rows).T
+        columns = {"key": (shared % 2) << ORDER_BITS + 2 | order, "node": 6 * node + shared}
+        columns |= {"site": node // 2, "asks": node > 1} | dict.fromkeys(FIELDS, node % 3)
+        found = weigh_neighbours(pa.record_batch(columns), reach=2, earlier=False)
+        return sorted(map(str, found.to_pylist()))
+
+    expected = weighed()
+    random.shuffle(rows)
+    assert weighed() == expected

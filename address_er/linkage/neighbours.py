@@ -1,0 +1,91 @@
+"""Among the addresses that share a key, which are like each other, and how much that says."""
+
+import numpy as np
+import pyarrow as pa
+
+from address_er.linkage.keys import KIND_BITS, ORDER_BITS, SAME_TEXT, SAME_UNIT, STRONG, WEAK
+from address_er.linkage.sketches import Sketches
+from address_er.text.arrays import Ints, offsets, owners, spans
+
+# Of a site's addresses, the one with the smallest `choice` is the candidate. A row of nulls
+# reports a key with more sites than are within reach.
+WEIGHED = pa.schema({name: pa.int64() for name in ("node", "site", "weight", "choice")})
+# Every `node` is below this, which leaves room to pack a preference in front of one.
+NODE_LIMIT = 1 << 44
+
+# The weight of a strong key that one site has, where the sketches say nothing. Weights are whole
+# numbers, which add up alike in any order.
+FULL_WEIGHT = 1 << 20
+WORTH = {SAME_TEXT: 1, SAME_UNIT: 1 / 4, STRONG: 1, WEAK: 1 / 4}
+# A key with more sites than this says no less, so that a vague address still meets its rivals.
+MOST_SITES = 64
+# One key adds nothing to a site below this.
+NEGLIGIBLE = FULL_WEIGHT // 256
+# Few enough for their arrays to stay in the cache.
+PAIRS_AT_ONCE = 1 << 15
+
+# Likeness goes in whole steps, since machines round `exp2` differently.
+STEPS_PER_DOUBLING, STEPS = 8, 256
+_DOUBLINGS = (np.arange(STEPS) - STEPS // 2) / STEPS_PER_DOUBLING
+_WEIGHTS = np.rint([FULL_WEIGHT * WORTH[kind] * 2**_DOUBLINGS for kind in sorted(WORTH)])
+
+
+def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.RecordBatch:
+    """A row of WEIGHED for each asking row and each likely site within reach of it.
+
+    The batch holds every row of its keys: ``key``, ``node``, ``asks``, the sketch, and a ``site``
+    if the row is offered. With ``earlier``, a node is offered only smaller ones.
+    """
+    key, node, site = (batch[name].fill_null(0).to_numpy() for name in ("key", "node", "site"))
+    asking, offered, position = _lined_up(batch, key, node, site)
+    first, stop = _bounds(key[offered] >> ORDER_BITS, key[asking] >> ORDER_BITS)
+    sharers, peers = stop - first, np.diff(_bounds(key[offered], key[asking]), axis=0)[0]
+    first = np.maximum(first, position - reach)
+    counts = np.minimum(stop, position + reach) - first
+    sketches, offered_node = Sketches.of(batch), node[offered]
+
+    def weighed(part: Ints) -> pa.RecordBatch:
+        ask, offer = np.repeat(part, counts[part]), spans(first[part], counts[part])
+        if earlier:
+            kept = np.flatnonzero(offered_node[offer] < np.repeat(node[asking[part]], counts[part]))
+            ask, offer = ask[kept], offer[kept]
+        mine, theirs = asking[ask], offered[offer]
+        kind = key[mine] >> ORDER_BITS & (1 << KIND_BITS) - 1
+        sites = np.minimum(np.where(key[mine] == key[theirs], peers[ask], sharers[ask]), MOST_SITES)
+        step = (STEPS_PER_DOUBLING * sketches.likeness(mine, theirs) + STEPS // 2).astype(np.int64)
+        weight = (_WEIGHTS.take(kind * STEPS + step) / sites).astype(np.int64)
+        kept = np.flatnonzero(weight >= NEGLIGIBLE)
+        mine, theirs = mine[kept], theirs[kept]
+        # The very text first, then the flat, then the most alike.
+        preference = (np.minimum(kind[kept], STRONG) + 1) * STEPS - step[kept]
+        columns = [node[mine], site[theirs], weight[kept], preference * NODE_LIMIT + node[theirs]]
+        return pa.record_batch(columns, schema=WEIGHED)
+
+    cuts = np.flatnonzero(np.diff(offsets(counts)[:-1] // PAIRS_AT_ONCE)) + 1
+    crowded = len(np.unique(key[asking[sharers > reach]] >> ORDER_BITS))
+    reports = pa.record_batch([pa.nulls(crowded, pa.int64())] * len(WEIGHED), schema=WEIGHED)
+    return pa.concat_batches([*map(weighed, np.split(np.arange(len(asking)), cuts)), reports])
+
+
+def _lined_up(batch: pa.RecordBatch, key: Ints, node: Ints, site: Ints) -> tuple[Ints, Ints, Ints]:
+    """The rows that ask, the first offered row of each key and site, and where those stand in these.
+
+    Both are in the order of key and site, which no order of the batch's rows can change.
+    """
+    rows = key.argsort()
+    runs = np.cumsum(np.diff(key[rows], prepend=-1) != 0) << 32 | site[rows] & (1 << 32) - 1
+    order = runs.argsort()
+    rows = rows[order]
+    starts = np.flatnonzero(np.diff(runs[order], prepend=-1))
+    run = owners(np.diff(starts, append=len(rows)))
+    asks, offers = (
+        mask.to_numpy(zero_copy_only=False)[rows]
+        for mask in (batch["asks"], batch["site"].is_valid())
+    )
+    nodes = np.where(offers, node[rows], NODE_LIMIT)
+    is_first = offers & (nodes == np.minimum.reduceat(nodes, starts)[run])
+    return rows[asks], rows[is_first], offsets(is_first)[starts][run[asks]]
+
+
+def _bounds(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    return np.searchsorted(values, wanted), np.searchsorted(values, wanted, "right")
