@@ -1,76 +1,145 @@
-"""An address as fields. An empty field is one that the writer left out."""
+"""Addresses as columns of fields. An empty field is one that the writer left out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import TypeAlias
 
-# In these countries a full postcode covers a handful of buildings.
-FINE_POSTCODES = ("GB", "CA", "IE")
+import numpy as np
 
+from address_er.generate.columns import Column, Columns, Mask, Texts, digits, filled, has, where
+from address_er.generate.dice import Dice
+from address_er.generate.towns import Town
 
-class Town(NamedTuple):
-    """A real town with one of its postcodes, or with the first half of one."""
-
-    country: str
-    region: str
-    name: str
-    postcode: str
-    lat: float
-    lon: float
-    aliases: list[str]  # its other names, and the places that adjoin it
-    near: list[int]  # the rows of the nearest postcodes
-    population: int
+# For a house number or a floor, which can both be 0.
+ABSENT = -1
 
 
-class Number(NamedTuple):
-    low: int
-    high: int = 0  # the end of a range; `low` again in 6-6A
-    suffix: str = ""  # a letter or a fraction
-    prefix: str = ""  # the block of 41-27, the first half of N84 W16220, or Lot
+@dataclass
+class Number(Columns):
+    low: Column
+    high: Column  # the end of a range, or 0; `low` again in 6-6A
+    suffix: Texts  # a letter or a fraction
+    prefix: Texts  # the block of 41-27, the first half of N84 W16220, or Lot
+
+    @classmethod
+    def of(
+        cls, low: Column, high: Column | int = 0, suffix: Texts | str = "", prefix: Texts | str = ""
+    ) -> "Number":
+        return cls(*(filled(len(low), field) for field in (low, high, suffix, prefix)))
+
+    @property
+    def present(self) -> Mask:
+        return np.not_equal(self.low, ABSENT)
+
+    def clear(self, rows: Mask) -> None:
+        self[rows] = Number.of(filled(1, ABSENT))
 
 
-class Street(NamedTuple):
-    """`name` is digits for a numbered street, a highway or a grid line."""
+@dataclass
+class Street(Columns):
+    name: Texts  # digits for a numbered street, a highway or a grid line
+    type: Texts
+    direction: Texts
+    direction_last: Mask
+    kind: Texts  # named, numbered, highway, grid or site
 
-    name: str
-    type: str = ""
-    direction: str = ""
-    direction_last: bool = False
-    kind: Literal["named", "numbered", "highway", "grid", "site"] = "named"
+    @classmethod
+    def of(
+        cls,
+        name: Texts,
+        type: Texts | str = "",
+        direction: Texts | str = "",
+        kind: Texts | str = "named",
+    ) -> "Street":
+        return cls(*(filled(len(name), field) for field in (name, type, direction, False, kind)))
+
+    @classmethod
+    def blank(cls, size: int) -> "Street":
+        return cls.of(filled(size, ""), kind="")
+
+    @property
+    def present(self) -> Mask:
+        return has(self.name)
+
+    @property
+    def is_ordinary(self) -> Mask:
+        """Whether its type is a word such as Road, which a writer may change or leave out."""
+        return np.logical_or(self.kind == "named", self.kind == "numbered")
+
+    def clear(self, rows: Mask) -> None:
+        self[rows] = Street.blank(1)
 
 
-class Box(NamedTuple):
-    number: int
-    route: int = 0  # a rural route
+@dataclass
+class Box(Columns):
+    number: Column
+    route: Column  # a rural route, or 0
+
+    @classmethod
+    def of(cls, number: Column, route: Column | int = 0) -> "Box":
+        return cls(number.copy(), filled(len(number), route))
+
+    @property
+    def present(self) -> Mask:
+        return self.number > 0
+
+    def clear(self, rows: Mask) -> None:
+        self[rows] = Box.of(filled(1, 0))
 
 
-@dataclass(slots=True)
-class Address:
+@dataclass
+class Address(Columns):
     town: Town  # where it truly is, whatever is written
-    town_name: str = ""
-    locality: str = ""
-    region: str = ""
-    postcode: str = ""
-    number: Number | None = None
-    street: Street | None = None
-    via: Street | None = None  # the road that a parade or a shopping centre stands on
-    corner: bool = False  # it has no number, and stands where `street` meets `via`
-    box: Box | None = None
-    house: str = ""  # the name of a house or block
-    host: str = ""  # an institution that gives the building its name
-    occupier: str = ""
-    unit: str = ""
-    floor: int | None = None
+    town_name: Texts
+    locality: Texts
+    region: Texts
+    postcode: Texts
+    number: Number
+    street: Street
+    via: Street  # the road that a parade or a shopping centre stands on
+    corner: Mask  # it has no number, and stands where `street` meets `via`
+    box: Box
+    house: Texts  # the name of a house or block
+    host: Texts  # an institution that gives the building its name
+    occupier: Texts
+    unit: Texts
+    floor: Column
 
-    def copy(self) -> "Address":
-        return Address(*_FIELDS(self))
+    @classmethod
+    def blank(cls, town: Town) -> "Address":
+        size = len(town)
+        texts = ("town_name", "locality", "region", "postcode", "house", "host", "occupier", "unit")
+        return cls(
+            town=town,
+            number=Number.of(filled(size, ABSENT)),
+            street=Street.blank(size),
+            via=Street.blank(size),
+            corner=filled(size, False),
+            box=Box.of(filled(size, 0)),
+            floor=filled(size, ABSENT),
+            **{field: filled(size, "") for field in texts},
+        )
 
-    def identity(self) -> str:
-        """What tells this building from the others in its town. Ask before fields are left out."""
-        if self.street is None:
-            return f"{self.box or self.house or self.host}"
-        premises = self.number.low if self.number else self.house or self.host
-        return f"{premises} {self.street.name}"
+    def identity(self) -> Texts:
+        """What tells a building from every other. Ask before fields are left out."""
+        name = where(has(self.house), self.house, self.host)
+        numbered, on_street = self.number.present, self.street.present
+        name[numbered] = digits(self.number.low[numbered])
+        name[on_street] += " " + self.street.name[on_street]
+        boxed = self.box.present & ~on_street
+        box = self.box[boxed]
+        route = where(box.route > 0, "RR " + digits(box.route) + " ")
+        name[boxed] = route + "Box " + digits(box.number)
+        return np.add(name + ", ", self.town.name)
 
 
-_FIELDS = attrgetter(*Address.__slots__)
+# Alters every address that it is given, in place.
+Change: TypeAlias = Callable[[Dice, Address], None]
+
+
+def apply(change: Change, dice: Dice, address: Address, rows: Mask) -> None:
+    """Make a change to some of the rows."""
+    if rows.any():
+        chosen = address[rows]
+        change(dice[rows], chosen)
+        address[rows] = chosen

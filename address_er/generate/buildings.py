@@ -1,186 +1,140 @@
-"""Invent a building, as its country numbers and names them."""
+"""Invent buildings, as each country numbers and names them."""
 
-from address_er.generate import names
-from address_er.generate.address import Address, Box, Number, Street, Town
-from address_er.generate.names import WORDS, Dice
-from address_er.generate.towns import any_town, full_postcode, hyphenating_postcodes
-from address_er.text.vocabulary import spell
+import numpy as np
 
-CARDINAL = ("North", "South", "East", "West")
-QUADRANTS = ("Northeast", "Northwest", "Southeast", "Southwest")
-HALVES = ("Upper", "Lower")  # of an Irish street, each with its own numbers
-NUMBERED_TYPES = ("Street", "Street", "Street", "Avenue", "Avenue", "Place", "Terrace", "Court")
-HIGHWAYS = {
-    "US": ("Highway", "Highway", "Route", "Interstate", "US", "State", "County", "FM", "Loop"),
-    "CA": ("Highway", "County", "Range Road", "Concession"),
-    "NZ": ("State",),
-}
-_TYPES = {"US": "US", "GB": "GB", "IE": "GB", "AU": "AU", "NZ": "AU", "CA": "CA"}
+from address_er.generate import streets, towns
+from address_er.generate.address import Address, Box, Number
+from address_er.generate.columns import Column, Mask, Texts, digits, first_of, has, where
+from address_er.generate.dice import Dice
+from address_er.generate.names import invent, mix
+from address_er.generate.postcodes import full_postcode
+from address_er.generate.towns import Town
+
 # The share of buildings that have a name and no number.
 _NUMBERLESS = {"US": 0.035, "CA": 0.035, "GB": 0.27, "IE": 0.3, "AU": 0.08, "NZ": 0.06}
 
 
 def building(dice: Dice, town: Town) -> Address:
-    country = town.country
-    british = country in ("GB", "IE")
-    address = Address(town, town.name, region=town.region, postcode=full_postcode(dice, town))
-    if country != "US" or dice.chance(0.1):
-        real = town.aliases and dice.chance(0.55)
-        address.locality = dice.pick(town.aliases) if real else names.locality(dice)
-    if dice.chance(0.008 if british else 0.045):
-        address.box = box(dice, country)
-        return address
+    address, british = Address.blank(town), town.british
+    settle(dice, address, town)
+    boxed = dice.chance(np.where(british, 0.008, 0.045))
+    address.box[boxed] = _box(dice[boxed], town[boxed])
+    address.street[~boxed] = streets.street(dice[~boxed], town[~boxed])
 
-    address.street = street(dice, country)
-    if address.street.kind == "site" or (british and dice.chance(0.04)):
-        address.via = (street if british and dice.chance(0.3) else named_street)(dice, country)
-    if dice.chance(_NUMBERLESS[country] + 0.3 * (address.street.kind == "site")):
-        if dice.chance(0.38 if british else 0.2):
-            address.house = names.house(dice)
-        else:
-            address.host = names.occupier(dice, surroundings(address))
-        if dice.chance(0.35 if country == "IE" else 0.04):
-            address.street = address.via = None
-        elif address.street.kind != "site" and dice.chance(0.02 if british else 0.3):
-            address.via, address.corner = named_street(dice, country), True
-    else:
-        address.number = number(dice, town, address.street)
-        if dice.chance(0.1 if british else 0.025):
-            address.house = names.house(dice)
-        if dice.chance(0.3 if british else 0.08):
-            address.host = names.occupier(dice, surroundings(address))
-        elif country != "GB" and dice.chance(0.1 if country in ("AU", "NZ") else 0.02):
-            name = dice.pick((town.name, names.proper_name(dice)))
-            address.host = f"{name} {dice.pick(WORDS['site'])}"
-        if not british and dice.chance(0.03):
-            address.box = Box(dice.up_to(9999))
+    site = address.street.kind == "site"
+    set_back = site | (~boxed & british & dice.chance(0.04))
+    on_any, on_named, _ = first_of(set_back & british & dice.chance(0.3), set_back)
+    address.via[on_any] = streets.street(dice[on_any], town[on_any])
+    address.via[on_named] = streets.named_street(dice[on_named], town[on_named])
+
+    numberless = dice.chance(town.by_country(_NUMBERLESS) + 0.3 * site)
+    _give_name_alone(dice, address, ~boxed & numberless, site)
+    _give_number(dice, address, ~boxed & ~numberless, site)
     return address
 
 
-def surroundings(address: Address) -> list[str]:
-    """The names that a business at this address might borrow."""
-    nearby = [address.town_name, address.locality or address.town_name]
-    if address.street and address.street.kind == "named":
-        nearby += [address.street.name, f"{address.street.name} {address.street.type}".rstrip()]
-    return nearby
+def settle(dice: Dice, address: Address, town: Town) -> None:
+    """Put each address in a town, with a postcode and perhaps a locality there."""
+    address.town, address.town_name, address.region = town, town.name.copy(), town.region
+    address.postcode = full_postcode(dice, town)
+    local = ~town.within("US") | dice.chance(0.1)
+    real, invented, none = first_of(local & (town.alias_count > 0) & dice.chance(0.55), local)
+    address.locality[real] = towns.alias(dice[real], town[real])
+    address.locality[invented] = invent(dice[invented], "{locality_name}")
+    address.locality[none] = ""
 
 
-def box(dice: Dice, country: str) -> Box:
-    rural = country in ("US", "CA") and dice.chance(0.25)
-    return (
-        Box(dice.up_to(400), dice.up_to(12))
-        if rural
-        else Box(dice.between(1, 9) * dice.up_to(5000))
+def _give_name_alone(dice: Dice, address: Address, rows: Mask, site: Mask) -> None:
+    town = address.town
+    house, host, _ = first_of(rows & dice.chance(np.where(town.british, 0.38, 0.2)), rows)
+    address.house[house] = invent(dice[house], "{house_name}")
+    address.host[host] = occupier(dice[host], address[host])
+    streetless, address.corner, _ = first_of(
+        rows & dice.chance(town.by_country({"IE": 0.35}, 0.04)),
+        rows & ~site & dice.chance(np.where(town.british, 0.02, 0.3)),
     )
+    address.street.clear(streetless)
+    address.via.clear(streetless)
+    address.via[address.corner] = streets.named_street(dice[address.corner], town[address.corner])
 
 
-def street_type(dice: Dice, country: str) -> str:
-    return dice.pick(WORDS[f"types {_TYPES[country]}"])
+def _give_number(dice: Dice, address: Address, rows: Mask, site: Mask) -> None:
+    town, british = address.town, address.town.british
+    address.number[rows] = _number(dice[rows], town[rows], site[rows])
+    house = rows & dice.chance(np.where(british, 0.1, 0.025))
+    address.house[house] = invent(dice[house], "{house_name}")
+    host, centre, _ = first_of(
+        rows & dice.chance(np.where(british, 0.3, 0.08)),
+        rows & dice.chance(town.by_country({"GB": 0, "AU": 0.1, "NZ": 0.1}, 0.02)),
+    )
+    address.host[host] = occupier(dice[host], address[host])
+    centres = {"{town} {site}": 1.0, "{proper_name} {site}": 1.0}
+    address.host[centre] = mix(dice[centre], centres, town=town.name[centre])
+    boxed = rows & ~british & dice.chance(0.03)
+    address.box[boxed] = Box.of(dice[boxed].up_to(9999))
 
 
-def named_street(dice: Dice, country: str) -> Street:
+def occupier(dice: Dice, address: Address) -> Texts:
+    """A business or institution, often named after its street or town."""
+    street, town = address.street, address.town_name
+    place = dice.either(town, where(has(address.locality), address.locality, town))
+    road = street.name + where(has(street.type) & dice.chance(0.5), " " + street.type)
+    nearby = where((street.kind == "named") & dice.chance(0.5), road, place)
+    return invent(dice, "{occupier_name}", nearby=nearby)
+
+
+def _box(dice: Dice, town: Town) -> Box:
+    rural = town.american & dice.chance(0.25)
+    number = np.where(rural, dice.up_to(400), dice.between(1, 9) * dice.up_to(5000))
+    return Box.of(number, route=rural * dice.up_to(12))
+
+
+def _number(dice: Dice, town: Town, site: Mask) -> Number:
+    american, region, roll = town.american, town.region, dice.random()
+    highest = np.where(
+        american,
+        dice.pick((20, 99, 999, 999, 3000, 5000, 9999, 9999, 15000, 45000)),
+        dice.pick((9, 20, 50, 99, 99, 250, 400, 1200)),
+    )
+    low = dice.between(1, highest)
+    rounded = american & dice.chance(0.18)
+    low[rounded] = np.maximum(low[rounded] // 100 * 100 + dice[rounded].pick((0, 0, 1)), 1)
+    low[site] = dice[site].up_to(90)
+
+    hyphenated, ranged, lettered, halved, gridded, lot, _ = first_of(
+        town.hyphenates & dice.chance(np.where(region == "NY", 0.9, 0.5)),
+        roll < np.where(american, 0.07, 0.13),
+        roll < np.where(american, 0.09, 0.19),
+        american & (roll < 0.1),
+        (region == "WI") & (roll > 0.7),
+        town.within("AU", "NZ") & (roll > 0.95),
+    )
+    number = Number.of(low)
+    block = dice[hyphenated].between(1, dice[hyphenated].pick((30, 60, 110, 260)))
+    number[hyphenated] = Number.of(dice[hyphenated].between(1, 99), prefix=digits(block) + "-")
+    number.high[ranged] = low[ranged] + _width_of_range(dice[ranged])
+    number.suffix[lettered] = dice[lettered].pick("AAAABBCD")
+    number.suffix[halved] = "1/2"
+    square = invent(dice[gridded], "{N|S}{10..140} W")
+    number[gridded] = Number.of(dice[gridded].between(1000, 39000), prefix=square)
+    number.prefix[lot] = "Lot "
+    return number
+
+
+def _width_of_range(dice: Dice) -> Column:
+    one_side = dice.either(2, 2, 2, 4, 4, 6, 8, 10, 12, 20, 2 * dice.up_to(45))
+    return np.where(dice.chance(0.2), dice.pick((1, 1, 2, 3, 5)), one_side)
+
+
+def unit(dice: Dice) -> Texts:
     roll = dice.random()
-    american = country in ("US", "CA")
-    if roll < (0.02 if american else 0.07):
-        name = dice.pick(WORDS["whole_street"])
-        typed = american and " " not in name and dice.chance(0.6)
-        return Street(name, street_type(dice, country) * typed)
-    if roll < (0.03 if american else 0.1):
-        return Street(names.compound(dice))
-    name = names.proper_name(dice)
-    if american and roll > 0.9:
-        name = dice.pick(WORDS[dice.pick(("spanish", "honoured", "state", "state"))])
-    elif american and roll > 0.885:
-        name = f"{names.given_name(dice)} {names.surname(dice)} {names.surname(dice)}"
-    elif roll > 0.855:
-        name = any_town(dice, country).name
-    elif 0.5 < roll < 0.515:
-        name = f"{dice.pick(CARDINAL)} {dice.pick(WORDS['after_direction'])}"
-    elif 0.6 < roll < 0.61:
-        count = spell(dice.between(2, 12), as_ordinal=False)[0].title()
-        name = f"{count} {dice.pick(('Mile', 'Oaks', 'Sisters', 'Acres', names.proper_word(dice)))}"
-    return Street(name, street_type(dice, country))
+    _, by_floor, lettered = first_of(roll < 0.45, roll < 0.75)
+    label = digits(np.where(by_floor, _room_on_floor(dice), dice.up_to(60)))
+    letter, count = dice[lettered].pick("AABBCCDEFGHNSW"), digits(dice[lettered].up_to(250))
+    label[lettered] = dice[lettered].either(letter, letter, count + letter, letter + count)
+    return label
 
 
-def street(dice: Dice, country: str) -> Street:
-    roll = dice.random()
-    if country not in ("US", "CA"):
-        if roll < 0.075:
-            return Street(names.proper_name(dice), dice.pick(WORDS["site"]), kind="site")
-        if roll < 0.085:
-            return Street(str(dice.up_to(12)), "Avenue", kind="numbered")
-        if roll < 0.11 and country == "NZ":
-            return Street(str(dice.up_to(90)), "State", kind="highway")
-        found = named_street(dice, country)
-        if country == "IE" and roll > 0.75:
-            return found._replace(direction=dice.pick(HALVES), direction_last=dice.chance(0.7))
-        return (
-            found._replace(direction=dice.pick(CARDINAL), direction_last=True)
-            if roll > 0.96
-            else found
-        )
-
-    if roll < 0.18:
-        name = str(dice.between(1, dice.pick((12, 30, 99, 220))))
-        name += dice.pick("AAB") * (country == "CA" and dice.chance(0.15))
-        found = Street(name, dice.pick(NUMBERED_TYPES), kind="numbered")
-    elif roll < 0.26:
-        found = Street(str(dice.up_to(1999)), dice.pick(HIGHWAYS[country]), kind="highway")
-    elif roll < 0.28:
-        heading = dice.pick(("North", "South") if dice.chance(0.5) else ("East", "West"))
-        across = dice.pick(
-            ("East", "West") if heading in ("North", "South") else ("North", "South")
-        )
-        return Street(str(50 * dice.between(2, 180)), heading, across, kind="grid")
-    elif roll < 0.3:
-        found = Street(dice.pick("ABCDEFGHIJKLMNOPQRSTUW"), dice.pick(("Street", "Avenue")))
-    else:
-        found = named_street(dice, country)
-    if dice.chance(0.42 if found.kind == "named" else 0.65):
-        quadrant = dice.chance(0.2)
-        last = dice.chance(0.85 if country == "CA" else 0.55 if quadrant else 0.12)
-        direction = dice.pick(QUADRANTS if quadrant else CARDINAL)
-        return found._replace(direction=direction, direction_last=last)
-    return found
-
-
-def number(dice: Dice, town: Town, on: Street) -> Number:
-    american = town.country in ("US", "CA")
-    if on.kind == "site":
-        low = dice.up_to(90)
-    elif american:
-        low = dice.between(1, dice.pick((20, 99, 999, 999, 3000, 5000, 9999, 9999, 15000, 45000)))
-        low = max(low // 100 * 100 + dice.pick((0, 0, 1)), 1) if dice.chance(0.18) else low
-    else:
-        low = dice.between(1, dice.pick((9, 20, 50, 99, 99, 250, 400, 1200)))
-
-    if town.postcode in hyphenating_postcodes() and dice.chance(
-        0.9 if town.region == "NY" else 0.5
-    ):
-        return Number(
-            dice.between(1, 99), prefix=f"{dice.between(1, dice.pick((30, 60, 110, 260)))}-"
-        )
-    roll = dice.random()
-    if roll < (0.07 if american else 0.13):
-        step = dice.pick((2, 2, 2, 4, 4, 6, 8, 10, 12, 20, 2 * dice.up_to(45)))
-        return Number(low, low + (dice.pick((1, 1, 2, 3, 5)) if dice.chance(0.2) else step))
-    if roll < (0.09 if american else 0.19):
-        return Number(low, suffix=dice.pick("AAAABBCD"))
-    if roll < 0.1 and american:
-        return Number(low, suffix="1/2")
-    if town.region == "WI" and roll > 0.7:
-        prefix = f"{dice.pick('NS')}{dice.between(10, 140)} W"
-        return Number(dice.between(1000, 39000), prefix=prefix)
-    if town.country in ("AU", "NZ") and roll > 0.95:
-        return Number(low, prefix="Lot ")
-    return Number(low)
-
-
-def unit(dice: Dice) -> str:
-    roll = dice.random()
-    if roll < 0.45:
-        return str(dice.up_to(60))
-    if roll < 0.75:
-        return f"{dice.up_to(25)}{dice.between(0, 3)}{dice.pick((0, dice.between(0, 9)))}"
-    letter = dice.pick("AABBCCDEFGHNSW")
-    return dice.pick((letter, letter, f"{dice.up_to(250)}{letter}", f"{letter}{dice.up_to(250)}"))
+def _room_on_floor(dice: Dice) -> Column:
+    room = 10 * dice.between(0, 3) + dice.either(0, dice.between(0, 9))
+    return np.add(100 * dice.up_to(25), room)

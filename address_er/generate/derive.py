@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import zipcodes
 
-from address_er.generate.names import FILES, WORDS, faker_names
+from address_er.generate.names import FILES, WORDS
 from address_er.text.arrays import Floats
 from address_er.text.gazetteer import NEAR_KM, gap_km, radius_km, to_points
 from address_er.text.vocabulary import DATA, read_groups
@@ -144,6 +144,23 @@ def sites(towns: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
     return everything[["name", "region", "lat", "lon", "population"]].round(2)
 
 
+def faker_names(kind: str, locales: tuple[str, ...] = ()) -> list[str]:
+    """Faker's `first_names` or `last_names`: by default, those that people usually have."""
+    usual = ("en_US", "en_GB", "en_NZ") + (("en_IE",) if kind == "last_names" else ())
+    modules = (import_module(f"faker.providers.person.{locale}") for locale in locales or usual)
+    return sorted({name for module in modules for name in getattr(module.Provider, kind)})
+
+
+def personal_names() -> pd.DataFrame:
+    """One row, with a list for each kind of name. Importing Faker is slower than reading it."""
+    lists = {
+        "given_name": faker_names("first_names"),
+        "surname": faker_names("last_names"),
+        "rare_name": faker_names("first_names", ("en",)),
+    }
+    return pd.DataFrame([lists])
+
+
 def common_words(places: pd.DataFrame) -> pd.DataFrame:
     lorem = import_module("faker.providers.lorem.en_US").Provider
     given = {name.lower() for name in faker_names("first_names")}
@@ -163,6 +180,7 @@ def main() -> None:
     tables = {
         DATA / "places.parquet": sites(towns, places).sort_values(["name", "region"]),
         DATA / "words.parquet": common_words(places),
+        FILES / "names.parquet": personal_names(),
         FILES / "towns.parquet": served.drop(columns="delivers").round(2),
     }
     for path, table in tables.items():

@@ -1,177 +1,211 @@
-"""Write the number, street, unit and box of an address."""
+"""Write the number, street and box of an address."""
 
-from typing import NamedTuple, TypeAlias
+import numpy as np
 
 from address_er.generate import spelling
-from address_er.generate.address import Address, Box, Number, Street
-from address_er.generate.names import WORDS, Dice
+from address_er.generate.address import Address, Number, Street
+from address_er.generate.columns import (
+    Column,
+    Mask,
+    Texts,
+    digits,
+    each,
+    filled,
+    first_of,
+    has,
+    holds,
+    starts_with_digit,
+    where,
+)
+from address_er.generate.dice import Choices, Dice, Die
+from address_er.generate.layout import Part
+from address_er.generate.names import WORDS
+from address_er.generate.spelling import Habits
+from address_er.generate.towns import Town
 from address_er.policy import UNKNOWN_ROLE
 from address_er.text.ranges import WIDEST_LISTED
 from address_er.text.vocabulary import ordinal, spell
 
-# Words with their role. The words of one part have no comma between them.
-Part: TypeAlias = list[tuple[str, str]]
-
-_HIGHWAYS = {
-    "Highway": ("Highway ", "Hwy ", "Hwy. ", "Hwy #", "Highway No. "),
-    "Route": ("Route ", "Rt ", "Rte ", "Rt. ", "State Route "),
-    "Interstate": ("Interstate ", "I-", "I ", "I- ", "IH ", "IH-", "I", "Interstate Hwy "),
-    "US": ("US Highway ", "US Hwy ", "US-", "US ", "U.S. ", "Highway ", "Hwy ", "US Route "),
-    "State": ("State Highway ", "State Hwy ", "SH ", "SR ", "SR-", "State Road ", "Hwy ", "{}-"),
-    "County": ("County Road ", "County Rd ", "CR ", "CR-", "Co Rd ", "County Route "),
-    "FM": ("FM ", "FM", "F.M. ", "Farm to Market ", "FM Road ", "RM ", "Ranch Road ", "RR "),
-    "Loop": ("Loop ", "State Loop "),
-    "Range Road": ("Range Road ", "Range Rd ", "Rge Rd "),
-    "Concession": ("Concession ", "Conc ", "Concession Rd "),
-}
+_HIGHWAYS = Choices(
+    {
+        "Highway": ("Highway ", "Hwy ", "Hwy. ", "Hwy #", "Highway No. "),
+        "Route": ("Route ", "Rt ", "Rte ", "Rt. ", "State Route "),
+        "Interstate": ("Interstate ", "I-", "I ", "I- ", "IH ", "IH-", "I", "Interstate Hwy "),
+        "US": ("US Highway ", "US Hwy ", "US-", "US ", "U.S. ", "Highway ", "Hwy ", "US Route "),
+        "State": (
+            "State Highway ",
+            "State Hwy ",
+            "SH ",
+            "SR ",
+            "SR-",
+            "State Road ",
+            "Hwy ",
+            "{}-",
+        ),
+        "County": ("County Road ", "County Rd ", "CR ", "CR-", "Co Rd ", "County Route "),
+        "FM": ("FM ", "FM", "F.M. ", "Farm to Market ", "FM Road ", "RM ", "Ranch Road ", "RR "),
+        "Loop": ("Loop ", "State Loop "),
+        "Range Road": ("Range Road ", "Range Rd ", "Rge Rd "),
+        "Concession": ("Concession ", "Conc ", "Concession Rd "),
+    }
+)
 _AFTER_HIGHWAY = ("Rd", "Hwy", "Frontage Rd", "Svc Rd", "Svrd SB", "Service Road", "NB", "Bypass")
-_UNITS = {
-    "US": (
-        *("Suite ", "Suite ", "Suite ", "Apartment ", "Apartment ", "Unit ", "#", "# ", "Room "),
-        *("Building ", "Space ", "Suite #", "Apartment #", "Lot ", "Number ", "Department "),
-    ),
-    "GB": ("Flat ", "Flat ", "Flat ", "Unit ", "Unit ", "Apartment ", "Suite ", "Room ", "Block "),
-    "AU": ("Unit ", "Unit ", "U", "Shop ", "Suite ", "Flat ", "Apartment ", "Villa ", "Tenancy "),
-}
-_UNITS |= {"CA": _UNITS["US"], "IE": _UNITS["GB"], "NZ": _UNITS["AU"]}
-_FRENCH = {"Street": ("rue",), "Road": ("chemin", "ch."), "Avenue": ("avenue", "av.")}
-_FRENCH |= {"Boulevard": ("boulevard", "boul."), "North": ("Nord",), "South": ("Sud",)}
-_FRENCH |= {"West": ("Ouest",)}
+_FRENCH = Choices(
+    {
+        "Street": ("rue",),
+        "Road": ("chemin", "ch."),
+        "Avenue": ("avenue", "av."),
+        "Boulevard": ("boulevard", "boul."),
+        "North": ("Nord",),
+        "South": ("Sud",),
+        "West": ("Ouest",),
+    }
+)
 # How often 210-218 is written 210-18, which in Canada is flat 210 of number 18.
 _SHORT_RANGES = {"US": 0.45, "GB": 0.12, "AU": 0.04}
 _BOXES = ("PO Box", "PO Box", "P.O. Box", "P O Box", "Box", "POB", "Post Office Box", "PO Drawer")
 
 
-class Habits(NamedTuple):
-    """How one writer writes."""
-
-    shortens: float
-    slips: float
-
-
 def street_line(dice: Dice, address: Address, habits: Habits) -> Part:
-    line: Part = []
-    street = address.street
-    if address.number:
-        if street and street.kind == "site" and dice.chance(0.6):
-            line.append((dice.pick(("Unit", "Unit", "Units", "Shop")), "n"))
-        elif address.town.country != "US" and dice.chance(0.012):
-            line.append((dice.pick(("No.", "No", "Number", "#")), "n"))
-        line.append((number(dice, address.number, address.town.country), "n"))
-    return line + (street_name(dice, street, address.town.region, habits) if street else [])
+    line, town, numbered = Part(dice.size), address.town, address.number.present
+    in_site, marked, _ = first_of(
+        numbered & (address.street.kind == "site") & dice.chance(0.6),
+        numbered & ~town.within("US") & dice.chance(0.012),
+    )
+    line.append(in_site, dice[in_site].pick(("Unit", "Unit", "Units", "Shop")), "n")
+    line.append(marked, dice[marked].pick(("No.", "No", "Number", "#")), "n")
+    line.append(numbered, _number(dice[numbered], address.number[numbered], town[numbered]), "n")
+    add_street(dice, line, address.street.present, address.street, town.region, habits)
+    return line
 
 
-def number(dice: Dice, written: Number, country: str) -> str:
-    low, high, suffix, prefix = written
+def _number(dice: Dice, number: Number, town: Town) -> Texts:
+    low, written = number.low, digits(number.low)
+    compound, spelt, padded, _ = first_of(
+        (number.high > 0) | has(number.suffix) | has(number.prefix),
+        (low < 13) & dice.chance(np.where((low == 1) & town.within("US"), 0.15, 0.015)),
+        dice.chance(0.004),
+    )
+    fields = vars(number[compound]).values()
+    written[compound] = dice.each(_compound_number, *fields, town.country[compound])
+    written[spelt] = each(lambda value: spell(value, as_ordinal=False)[0].title(), low[spelt])
+    written[padded] = each(str.zfill, written[padded], 4)
+    return written
+
+
+def _compound_number(die: Die, low: int, high: int, suffix: str, prefix: str, country: str) -> str:
     if prefix.endswith("-"):
-        return f"{prefix[:-1]}{dice.pick(('-', '-', '-', '', ' '))}{low:02}"
+        return f"{prefix[:-1]}{die.pick(('-', '-', '-', '', ' '))}{low:02}"
     if prefix:
-        return f"{prefix if prefix == 'Lot ' or dice.chance(0.5) else prefix.replace(' ', '')}{low}"
+        return f"{prefix if prefix == 'Lot ' or die.chance(0.5) else prefix.replace(' ', '')}{low}"
     if high == low:
-        return f"{low}{dice.pick(('-', '-', '/', ' & ', ', '))}{low}{suffix}"
+        return f"{low}{die.pick(('-', '-', '/', ' & ', ', '))}{low}{suffix}"
     if high:
         end = str(high)
-        if low > 99 and low // 100 == high // 100 and dice.chance(_SHORT_RANGES.get(country, 0)):
-            end = end[-1:] if low // 10 == high // 10 and dice.chance(0.2) else end[-2:]
+        if low > 99 and low // 100 == high // 100 and die.chance(_SHORT_RANGES.get(country, 0)):
+            end = end[-1:] if low // 10 == high // 10 and die.chance(0.2) else end[-2:]
         joins: tuple[str, ...] = ("-",) * 9 + (" - ", " - ", " ", " to ", "- ", " -")
         joins += (" & ", " and ", ", ") if high - low <= 4 else ()
         if high - low <= WIDEST_LISTED and country not in ("AU", "NZ"):  # there, 3/5 is a flat
             joins += ("/",) * (3 if high - low <= 4 else 1)
-        return f"{low}{'A' * dice.chance(0.015)}{dice.pick(joins)}{end}{'A' * dice.chance(0.02)}"
+        return f"{low}{'A' * die.chance(0.015)}{die.pick(joins)}{end}{'A' * die.chance(0.02)}"
     if suffix == "1/2":
-        return f"{low}{dice.pick((' 1/2', ' 1/2', '½', '-1/2'))}"
-    if suffix:
-        return f"{low}{dice.pick(('', '', '', '', '', '', ' ', '-'))}{suffix}"
-    if low < 13 and dice.chance(0.15 if low == 1 and country == "US" else 0.015):
-        return spell(low, as_ordinal=False)[0].title()
-    return f"{low:04}" if dice.chance(0.004) else str(low)
+        return f"{low}{die.pick((' 1/2', ' 1/2', '½', '-1/2'))}"
+    return f"{low}{die.pick(('', '', '', '', '', '', ' ', '-'))}{suffix}"
 
 
-def street_name(dice: Dice, street: Street, region: str, habits: Habits) -> Part:
-    name, kind = street.name, street.type
-    shortens = habits.shortens
-    part: Part
-    if street.kind == "highway":
-        part = [(dice.pick(_HIGHWAYS[kind]).format(region) + name, "s")]
-        if dice.chance(0.15):
-            part.append((dice.pick(_AFTER_HIGHWAY), "t"))
-    elif street.kind == "grid":
-        part = [(name, "s"), (spelling.keyword(dice, kind, shortens), "d")]
-    else:
-        if street.kind == "numbered":
-            name = _numbered(dice, int(name)) if name.isdigit() else name
-        else:
-            name = spelling.name(dice, name, shortens, habits.slips)
-        part = [(name, "s")]
-        if street.kind == "site":
-            kind = dice.pick(WORDS["site"]) if dice.chance(0.15) else kind
-            part.append((spelling.name(dice, kind, 2 * shortens, 0), "t"))
-        elif region == "QC" and kind in _FRENCH and dice.chance(0.5):
-            part.insert(0, (dice.pick(_FRENCH[kind]), "t"))
-        elif len(name) == 1 and kind == "Avenue" and name.isalpha():
-            part.insert(0, (spelling.keyword(dice, kind, shortens), "t"))
-        elif kind and name == street.name and name.isalpha() and dice.chance(0.008):
-            part = [(name + kind.lower(), "s")]
-        elif kind:
-            part.append((spelling.keyword(dice, kind, shortens), "t"))
-    if street.direction:
-        direction = spelling.keyword(dice, street.direction, 0.45 + shortens / 2)
-        if region == "QC" and street.direction in _FRENCH and dice.chance(0.3):
-            direction = dice.pick(_FRENCH[street.direction])
-        elif len(direction) == 2:
-            direction = dice.pick((direction, direction, f"{'.'.join(direction)}.")).upper()
-        if street.direction_last != dice.chance(0.25 * (street.kind == "highway") + 0.04):
-            part.append((direction, "d"))
-        elif len(direction) < 3 and dice.chance(0.06 if name[0].isdigit() else 0.004):
-            part[0] = (direction + part[0][0], UNKNOWN_ROLE)
-        else:
-            part.insert(0, (direction, "d"))
-    return part
-
-
-def _numbered(dice: Dice, value: int) -> str:
-    roll = dice.random()
+def nth(die: Die, value: int) -> str:
+    roll = die.random()
     if value < 100 and roll < (0.35 if value < 13 else 0.06):
-        return dice.pick(("-", " ")).join(spell(value, as_ordinal=True)).title()
+        return die.pick(("-", " ")).join(spell(value, as_ordinal=True)).title()
     if roll > 0.985:
-        return f"{value}{dice.pick((' ' + ordinal(value)[-2:], 'th'))}"
+        return f"{value}{die.pick((' ' + ordinal(value)[-2:], 'th'))}"
     return str(value) if roll > 0.85 else ordinal(value)
 
 
-def unit(dice: Dice, address: Address, habits: Habits) -> Part:
-    """The flat or suite and the floor, if any."""
-    part: Part = []
-    if address.floor is not None:
-        floor = spelling.keyword(dice, "Floor", habits.shortens)
-        if address.floor == 0:
-            text = dice.pick(
-                (f"Ground {floor}", f"Ground {floor} Flat", "Basement", "Lower Ground")
-            )
-        elif dice.chance(0.4):
-            text = f"{dice.pick((floor, 'Level', 'Level', 'Lvl', 'L'))} {address.floor}"
-        else:
-            text = f"{_numbered(dice, address.floor)} {floor}"
-        part.append((text, "u"))
-    if address.unit:
-        word, space, mark = dice.pick(_UNITS[address.town.country]).partition(" ")
-        word = spelling.keyword(dice, word, 0.2 + 0.7 * habits.shortens)
-        if dice.chance(0.02):
-            word, space = dice.pick(((word, ""), (word[:-1], space), (word, "-")))
-        label = address.unit
-        if label[0].isalpha() != label[-1].isalpha() and dice.chance(0.25):
-            label = f"{label[0]}-{label[1:]}" if label[0].isalpha() else f"{label[:-1]}-{label[-1]}"
-        if label.isdigit() and dice.chance(0.05):
-            label += f"{dice.pick(('-', ' & ', '/'))}{int(label) + dice.up_to(4)}"
-        part.insert(dice.chance(0.7) * len(part), (f"{word}{space}{mark}{label}", "u"))
-        if dice.chance(0.06):
-            block = dice.pick(("Bldg", "Bldg", "Building", "Block", "Tower"))
-            part.insert(0, (f"{block} {dice.pick('AABBCD1122345')}", "u"))
-    return part
+def add_street(
+    dice: Dice, line: Part, rows: Mask, street: Street, region: Texts, habits: Habits
+) -> None:
+    """Write the streets of some rows at the end of their lines."""
+    dice, street, region, habits = dice[rows], street[rows], region[rows], habits[rows]
+    name = _street_name(dice, street, region, habits)
+    kind, kind_first, fused = _street_type(dice, street, name, region, habits)
+    name[fused] += each(str.lower, street.type[fused])
+    direction, headed = filled(dice.size, ""), has(street.direction)
+    direction[headed] = _direction(
+        dice[headed], street.direction[headed], region[headed], habits.shortens[headed]
+    )
+
+    highway = street.kind == "highway"
+    last = headed & (street.direction_last != dice.chance(0.25 * highway + 0.04))
+    counted = holds(headed, starts_with_digit, where(highway, street.name, name))
+    glued = headed & ~last & dice.chance(np.where(counted, 0.06, 0.004))
+    glued = holds(glued, lambda text: len(text) < 3, direction)
+    for text, leads in ((kind, glued & kind_first), (name, glued & ~kind_first)):
+        text[leads] = direction[leads] + text[leads]
+
+    at = rows.nonzero()[0]
+    for written, text, role in (
+        (headed & ~last & ~glued, direction, "d"),
+        (kind_first, kind, np.where(glued, UNKNOWN_ROLE, "t")),
+        (has(name), name, np.where(glued & ~kind_first, UNKNOWN_ROLE, "s")),
+        (has(kind) & ~kind_first, kind, np.where(street.kind == "grid", "d", "t")),
+        (last, direction, "d"),
+    ):
+        line.append(at[written], text[written], role if isinstance(role, str) else role[written])
 
 
-def box(dice: Dice, written: Box, country: str) -> Part:
-    if written.route:
-        route = dice.pick(("RR ", "RR ", "Rural Route ", "R.R. ", "RR#", "Route ", "Rt ", "RR"))
-        return [(f"{route}{written.route}{dice.pick(('', '', ','))} Box {written.number}", "b")]
+def _street_name(dice: Dice, street: Street, region: Texts, habits: Habits) -> Texts:
+    name = street.name.copy()
+    highway, numbered, _, worded = first_of(
+        street.kind == "highway", street.kind == "numbered", street.kind == "grid"
+    )
+    system = _HIGHWAYS.pick(dice[highway], street.type[highway])
+    name[highway] = each(str.format, system, region[highway]) + name[highway]
+    numbered = holds(numbered, str.isdigit, name)
+    name[numbered] = dice.each(nth, name[numbered].astype(np.int64))
+    name[worded] = spelling.name(dice[worded], name[worded], habits[worded])
+    return name
+
+
+def _street_type(
+    dice: Dice, street: Street, name: Texts, region: Texts, habits: Habits
+) -> tuple[Texts, Mask, Mask]:
+    """The type as written, whether it comes first, and whether it is run into the name instead."""
+    typed, in_french = has(street.type), filled(dice.size, "")
+    quebec = (region == "QC") & dice.chance(0.5)
+    in_french[quebec] = _FRENCH.pick(dice[quebec], street.type[quebec])
+    highway, site, french, lettered, fused, _ = first_of(
+        street.kind == "highway",
+        street.kind == "site",
+        has(in_french),
+        holds(street.type == "Avenue", lambda text: len(text) == 1 and text.isalpha(), name),
+        holds(typed & dice.chance(0.008), lambda x, y: x == y and x.isalpha(), name, street.name),
+    )
+    kind, usual = where(french, in_french), typed & ~(highway | site | french | fused)
+    kind[usual] = spelling.keyword(dice[usual], street.type[usual], habits.shortens[usual])
+    served = highway & dice.chance(0.15)
+    kind[served] = dice[served].pick(_AFTER_HIGHWAY)
+    sort = where(dice[site].chance(0.15), dice[site].pick(WORDS["site"]), street.type[site])
+    shortens = 2 * habits.shortens[site]
+    kind[site] = spelling.name(dice[site], sort, Habits(shortens, slips=np.zeros_like(shortens)))
+    return kind, french | lettered, fused
+
+
+def _direction(dice: Dice, direction: Texts, region: Texts, shortens: Column) -> Texts:
+    written = spelling.keyword(dice, direction, 0.45 + shortens / 2)
+    initials = each(lambda text: len(text) == 2 and text.isalpha(), written, dtype=bool)
+    written[initials] = each(str.upper, written[initials])
+    dotted = initials & dice.chance(1 / 3)
+    written[dotted] = each(".".join, written[dotted]) + "."
+    french = (region == "QC") & dice.chance(0.3)
+    written[french] = _FRENCH.pick(dice[french], direction[french], otherwise=written[french])
+    return written
+
+
+def box(die: Die, number: int, route: int, country: str) -> str:
+    if route:
+        word = die.pick(("RR ", "RR ", "Rural Route ", "R.R. ", "RR#", "Route ", "Rt ", "RR"))
+        return f"{word}{route}{die.pick(('', '', ','))} Box {number}"
     others = ("GPO Box", "Locked Bag", "Private Bag") if country in ("AU", "NZ") else ()
-    return [(f"{dice.pick(_BOXES + others)} {'#' * dice.chance(0.04)}{written.number}", "b")]
+    return f"{die.pick(_BOXES + others)} {'#' * die.chance(0.04)}{number}"

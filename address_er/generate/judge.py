@@ -6,10 +6,14 @@ marks a pair that the text cannot settle, and says which way it leans.
 
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz.distance import OSA
 
-from address_er.generate.address import FINE_POSTCODES, Address, Number, Street
+from address_er.generate.address import ABSENT, Address, Number, Street
+from address_er.generate.columns import Column, Mask, Texts, has, holds, starts_with_digit
+from address_er.generate.findings import AGREES, UNKNOWN, Finding, decide, stronger, weaker
 from address_er.generate.names import WORDS
+from address_er.generate.postcodes import FINE_POSTCODES
 from address_er.generate.towns import distance_km
 from address_er.text.likeness import is_respelling
 
@@ -18,207 +22,231 @@ ADJOINING_KM = 7
 _PLAIN_NAMES = frozenset(WORDS["plain_occupier"])
 
 
-class Finding(NamedTuple):
-    chance: float
-    reason: str
-
-
 class Judgement(NamedTuple):
-    reason: str
-    unit: float  # that the flats or suites agree, whether or not the buildings do
-    building: float
-    street: float
-    town: float
+    reason: Texts
+    unit: Column  # that the flats or suites agree, whether or not the buildings do
+    building: Column
+    street: Column
+    town: Column
 
 
-AGREES = Finding(1, "")
+class Postcodes(NamedTuple):
+    """How the postcodes of a pair compare. Each is false unless both were written."""
+
+    both: Mask
+    equal: Mask
+    unequal: Mask
+    one: Mask  # they are equal, and cover a handful of buildings
 
 
 def judge(a: Address, b: Address) -> Judgement:
-    place = _place(a, b)
-    street = _street(a.street, b.street) if a.street and b.street else None
-    if a.corner and b.corner and a.street and a.via and b.street and b.via:
-        street = _corner((a.street, a.via), (b.street, b.via))
-    premises = _premises(a, b, street)
-    building = place if place.chance == 0 or place.chance < premises.chance else premises
-    same_street = street.chance if street else 0.3
-    located = (a.town_name and b.town_name) or (a.postcode and b.postcode) or _cross_located(a, b)
-    one_town = place.chance > 0 and (a.town.name == b.town.name or place.chance > 0.5)
+    postcodes, crossed = _postcodes(a, b), _cross_located(a, b)
+    place, street = _place(a, b, postcodes, crossed), _street(a.street, b.street)
+    corners = a.corner & b.corner & a.via.present & b.via.present
+    street.chance[corners], street.reason[corners] = _corner(a[corners], b[corners])
+    premises = _premises(a, b, _in_light_of_postcodes(a, b, street, postcodes), postcodes)
+    elsewhere = place.chance == 0
+    building = decide((elsewhere | (place.chance < premises.chance), *place), otherwise=premises)
+
+    located = (has(a.town_name) & has(b.town_name)) | postcodes.both | crossed
+    one_town = (a.town.name == b.town.name) | (place.chance > 0.5)
     return Judgement(
         reason=building.reason,
         unit=_unit(a, b),
         building=building.chance,
-        street=max(min(place.chance, same_street), building.chance if street is None else 0),
-        town=0 if place.chance == 0 else 1 if located and one_town else 0.4,
+        street=np.where(
+            np.isnan(street.chance),
+            np.maximum(np.minimum(place.chance, 0.3), building.chance),
+            np.minimum(place.chance, street.chance),
+        ),
+        town=np.select([elsewhere, located & one_town], [0, 1], 0.4),
     )
 
 
-def _cross_located(a: Address, b: Address) -> bool:
+def _postcodes(a: Address, b: Address) -> Postcodes:
+    both = has(a.postcode) & has(b.postcode)
+    equal = both & (a.postcode == b.postcode)
+    one = holds(equal & a.town.within(*FINE_POSTCODES), _is_full, a.postcode)
+    return Postcodes(both, equal, both & ~equal, one)
+
+
+def _is_full(postcode: str) -> bool:
+    return " " in postcode
+
+
+def _cross_located(a: Address, b: Address) -> Mask:
     """Whether one side's town can be checked against the other's postcode."""
-    crossed = (a.town_name and b.postcode) or (a.postcode and b.town_name)
-    return bool(crossed) and {a.town.country, b.town.country} <= {"US", "GB"}
+    crossed = (has(a.town_name) & has(b.postcode)) | (has(a.postcode) & has(b.town_name))
+    return crossed & a.town.within("US", "GB") & b.town.within("US", "GB")
 
 
-def _place(a: Address, b: Address) -> Finding:
-    postcodes_differ = bool(a.postcode and b.postcode) and not (
-        a.postcode.startswith(b.postcode) or b.postcode.startswith(a.postcode)
-    )
-    names_a, names_b = {a.town_name, a.locality} - {""}, {b.town_name, b.locality} - {""}
-    names_differ = bool(names_a and names_b) and not names_a & names_b
-    if a.town is b.town:
-        if not postcodes_differ:
-            return AGREES
-        return Finding(0.8 if names_differ else 0.96, "postcode_differs")
+def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Finding:
+    codes, british = (a.postcode, b.postcode), a.town.within("GB")
+    codes_differ = holds(postcodes.unequal, lambda x, y: x[: len(y)] != y[: len(x)], *codes)
+    named, shared = _names((a.town_name, a.locality), (b.town_name, b.locality))
+    names_differ = named & ~np.any(shared, axis=0)
+    regions_differ = has(a.region) & has(b.region) & (a.region != b.region) & ~british
 
     distance = distance_km(a.town, b.town)
-    british = a.town.country == "GB"
-    if a.town.name == b.town.name and distance < 5 * ADJOINING_KM:
-        if not postcodes_differ:
-            return AGREES
-        if british and OSA.distance(a.postcode, b.postcode) > 1:
-            return Finding(0.03 if names_differ else 0.2, "place_uncertain")
-        return Finding(0.8 if names_differ else 0.96, "postcode_differs")
-    if distance < ADJOINING_KM:
-        if not postcodes_differ:
-            return AGREES
-        return Finding(0 if british else 0.4, "place_differs" if british else "place_uncertain")
+    one_name = (a.town.name == b.town.name) & (distance < 5 * ADJOINING_KM)
+    adjoining = distance < ADJOINING_KM
+    two_districts = (a.town.row != b.town.row) | (a.town.invented != b.town.invented)
+    across_town = holds(british & one_name & two_districts & codes_differ, _beyond_a_slip, *codes)
+    told_apart = crossed & (distance > np.where(british, 60, 20))
+    return decide(
+        ((one_name | adjoining) & ~codes_differ, *AGREES),
+        (across_town & names_differ, 0.03, "place_uncertain"),
+        (across_town, 0.2, "place_uncertain"),
+        (one_name & names_differ, 0.8, "postcode_differs"),
+        (one_name, 0.96, "postcode_differs"),
+        (adjoining & ~british, 0.4, "place_uncertain"),
+        (codes_differ | names_differ | regions_differ | told_apart, 0, "place_differs"),
+        otherwise=AGREES,
+    )
 
-    regions_differ = a.region and b.region and a.region != b.region and not british
-    told_apart = _cross_located(a, b) and distance > (60 if british else 20)
-    if postcodes_differ or names_differ or regions_differ or told_apart:
-        return Finding(0, "place_differs")
-    return AGREES
+
+def _beyond_a_slip(a: str, b: str) -> bool:
+    return OSA.distance(a, b) > 1
+
+
+def _names(ours: tuple[Texts, ...], theirs: tuple[Texts, ...]) -> tuple[Mask, list[Mask]]:
+    """Whether both sides have a name, and for each of ours, whether it is among theirs."""
+    given = [has(name) for name in ours]
+    shared = [
+        rows & np.any([name == other for other in theirs], axis=0)
+        for name, rows in zip(ours, given, strict=True)
+    ]
+    return np.any(given, axis=0) & np.any([has(name) for name in theirs], axis=0), shared
 
 
 def _street(a: Street, b: Street) -> Finding:
-    if not _same_name(a.name, b.name) or (a.kind == "highway") != (b.kind == "highway"):
-        return Finding(0, "street_differs")
-    if a.direction and b.direction and a.direction != b.direction:
-        return Finding(0, "direction_differs")
-    if a.type and b.type and a.type != b.type:
-        if "grid" in (a.kind, b.kind):
-            return Finding(0, "direction_differs")
+    both, unequal = a.present & b.present, a.name != b.name
+    names_differ = unequal & ~holds(both & unequal, _is_respelt, a.name, b.name)
+    directions_differ = a.direction != b.direction
+    types_differ = has(a.type) & has(b.type) & (a.type != b.type)
+    return decide(
+        (~both, *UNKNOWN),
+        (names_differ | ((a.kind == "highway") != (b.kind == "highway")), 0, "street_differs"),
+        (directions_differ & has(a.direction) & has(b.direction), 0, "direction_differs"),
+        (types_differ & ((a.kind == "grid") | (b.kind == "grid")), 0, "direction_differs"),
         # 46th Street and 46th Place are neighbours. Oak Avenue for Oak Street is as often a slip.
-        return Finding(0.2 if a.name[0].isdigit() else 0.58, "street_type_differs")
-    if a.direction != b.direction:
-        return Finding(0.95, "direction_on_one_side")
-    return AGREES
+        (holds(types_differ, starts_with_digit, a.name), 0.2, "street_type_differs"),
+        (types_differ, 0.58, "street_type_differs"),
+        (directions_differ, 0.95, "direction_on_one_side"),
+        otherwise=AGREES,
+    )
 
 
-def _corner(a: tuple[Street, Street], b: tuple[Street, Street]) -> Finding:
-    found = max(min(map(_street, a, order)) for order in (b, b[::-1]))
-    return Finding(0.8, "same_corner") if found.chance > 0.5 else found
+def _is_respelt(a: str, b: str) -> bool:
+    return a[:2] == b[:2] and a.isalpha() and is_respelling(a.lower(), b.lower())
 
 
-def _same_name(a: str, b: str) -> bool:
-    return a == b or (a[:2] == b[:2] and a.isalpha() and is_respelling(a.lower(), b.lower()))
+def _corner(a: Address, b: Address) -> Finding:
+    straight = weaker(_street(a.street, b.street), _street(a.via, b.via))
+    turned = weaker(_street(a.street, b.via), _street(a.via, b.street))
+    found = stronger(straight, turned)
+    return decide((found.chance > 0.5, 0.8, "same_corner"), otherwise=found)
 
 
-def _premises(a: Address, b: Address, street: Finding | None) -> Finding:
-    both_postcodes = bool(a.postcode and b.postcode)
-    fine = both_postcodes and a.town.country in FINE_POSTCODES and " " in a.postcode + b.postcode
-    one_postcode = fine and a.postcode == b.postcode
-    two_postcodes = both_postcodes and a.postcode != b.postcode
-    if street and street.reason == "direction_on_one_side" and two_postcodes:
-        street = Finding(0.55, street.reason)
-    if street and street.reason == "street_type_differs":
-        if two_postcodes:
-            street = Finding(0.02, street.reason)
-        elif one_postcode:
-            street = Finding(0.8, street.reason)
-        elif "GB" in (
-            a.town.country,
-            b.town.country,
-        ):  # where Oak Close is often a turning off Oak Road
-            street = Finding(0.3, street.reason)
+def _in_light_of_postcodes(
+    a: Address, b: Address, street: Finding, postcodes: Postcodes
+) -> Finding:
+    one_sided = street.reason == "direction_on_one_side"
+    retyped = street.reason == "street_type_differs"
+    return decide(
+        (one_sided & postcodes.unequal, 0.55, street.reason),
+        (retyped & postcodes.unequal, 0.02, street.reason),
+        (retyped & postcodes.one, 0.8, street.reason),
+        # In Britain, Oak Close is often a turning off Oak Road.
+        (retyped & (a.town.within("GB") | b.town.within("GB")), 0.3, street.reason),
+        otherwise=street,
+    )
+
+
+def _premises(a: Address, b: Address, street: Finding, postcodes: Postcodes) -> Finding:
+    streetless, other_street = np.isnan(street.chance), street.chance == 0
     # A site and its road, which one of the two writers gave alone.
-    shares_road = a.street and b.street and (a.via == b.street or b.via == a.street)
-    shares_road = shares_road and not (a.corner and a.via and b.via)
+    shares_road = ~streetless & (a.via.equals(b.street) | b.via.equals(a.street))
+    shares_road &= ~(a.corner & a.via.present & b.via.present)
+    numbers, number = a.number.present & b.number.present, _number(a.number, b.number)
+    by_number, boxes = numbers & ~shares_road, a.box.present & b.box.present
+    vague = by_number & streetless & ~postcodes.one
+    # A full postcode seldom covers both Denby Road and Denby High Road.
+    renamed = by_number & other_street & postcodes.one & (number.chance == 1)
+    renamed = holds(renamed, _one_word_more, a.street.name, b.street.name)
+    box_alone = (a.box.present & ~a.street.present) | (b.box.present & ~b.street.present)
+    by_name = _unnumbered(a, b, decide((shares_road, *AGREES), otherwise=street), postcodes)
+    # One number is in a parade, and the other on its road.
+    renumbered = numbers & (number.chance < 1) & (by_name.reason != "same_name")
+    return decide(
+        (vague & a.number.equals(b.number), 0.2, "too_vague"),
+        (vague, 0, "too_vague"),
+        (renamed, 0.7, "same_postcode"),
+        (by_number & (other_street | (street.chance < number.chance)), *street),
+        (by_number, *number),
+        (boxes & a.box.equals(b.box), 1, "same_box"),
+        (boxes, 0, "box_differs"),
+        (box_alone, 0.03, "box_differs"),
+        (renumbered & (by_name.chance > 0.4), 0.4, "number_differs"),
+        otherwise=by_name,
+    )
 
-    if a.number and b.number and not shares_road:
-        if street is None and not one_postcode:
-            return Finding(0.2 if a.number == b.number else 0, "too_vague")
-        number = _number(a.number, b.number)
-        if street and street.chance == 0:
-            # A full postcode seldom covers both Denby Road and Denby High Road.
-            renamed = one_postcode and number.chance == 1 and _one_word_more(a.street, b.street)
-            return Finding(0.7, "same_postcode") if renamed else street
-        return street if street and street.chance < number.chance else number
-    if a.box and b.box:
-        return Finding(1, "same_box") if a.box == b.box else Finding(0, "box_differs")
-    if (a.box and not a.street) or (b.box and not b.street):
-        return Finding(0.03, "box_differs")
-    found = _unnumbered(a, b, AGREES if shares_road else street, one_postcode)
-    if a.number and b.number and found.reason != "same_name":  # one in a parade, one on its road
-        agree = _number(a.number, b.number).chance == 1
-        return found if agree else min(found, Finding(0.4, "number_differs"))
-    return found
 
-
-def _one_word_more(a: Street | None, b: Street | None) -> bool:
-    shorter, longer = sorted((street.name if street else "" for street in (a, b)), key=len)
-    return bool(shorter) and longer.startswith(f"{shorter} ")
+def _one_word_more(a: str, b: str) -> bool:
+    return a.startswith(f"{b} ") or b.startswith(f"{a} ")
 
 
 def _number(a: Number, b: Number) -> Finding:
-    low, high = max(a.low, b.low), min(a.high or a.low, b.high or b.low)
-    if low > high or a.prefix != b.prefix:
-        return Finding(0, "number_differs")
-    if not (a.high or b.high):
-        if a.suffix == b.suffix:
-            return Finding(1, "same_number_and_street")
-        return Finding(0.42 if a.suffix and b.suffix else 0.6, "letter_differs")
-    if a == b:
-        return Finding(1, "same_number_and_street")
-    both_sides = any(number.high and (number.high - number.low) % 2 for number in (a, b))
-    if both_sides or (a.low - b.low) % 2 == 0:
-        return Finding(1, "number_in_range")
-    return Finding(0.15, "other_side_of_street")
+    a_end, b_end = (np.where(x.high > 0, x.high, x.low) for x in (a, b))
+    apart = np.maximum(a.low, b.low) > np.minimum(a_end, b_end)
+    single = (a.high == 0) & (b.high == 0)
+    both_sides = ((a_end - a.low) % 2 == 1) | ((b_end - b.low) % 2 == 1)
+    return decide(
+        (apart | (a.prefix != b.prefix), 0, "number_differs"),
+        (a.equals(b), 1, "same_number_and_street"),
+        (single & has(a.suffix) & has(b.suffix), 0.42, "letter_differs"),
+        (single, 0.6, "letter_differs"),
+        (both_sides | ((a.low - b.low) % 2 == 0), 1, "number_in_range"),
+        otherwise=(0.15, "other_side_of_street"),
+    )
 
 
-def _unnumbered(a: Address, b: Address, street: Finding | None, one_postcode: bool) -> Finding:
-    """One side at least has no number, so names and postcodes must settle it."""
-    if a.house and b.house and a.house != b.house:
-        return street if street and street.chance == 0 else Finding(0, "name_differs")
-    names_a, names_b = ({x.house, x.host, x.occupier} - {""} for x in (a, b))
-    shared = names_a & names_b
-    same_street = street is not None and street.chance > 0.5
-    if same_street and a.street and b.street and a.street.kind == b.street.kind == "site":
-        shared |= {a.street.name}
-    both_postcodes = bool(a.postcode and b.postcode)
-
-    if one_postcode:
-        if shared:
-            return Finding(1, "same_name")
-        if not same_street:
-            return Finding(0.68, "same_postcode")
-        if names_a and names_b:
-            return Finding(0.72, "occupier_differs")
-        return Finding(0.82, "same_street_and_postcode")
-    if street and not same_street:
-        return Finding(0, street.reason)
-    if shared - _PLAIN_NAMES:
-        if same_street or (both_postcodes and a.postcode == b.postcode):
-            return Finding(1, "same_name")
-        return Finding(0.3, "postcode_differs") if both_postcodes else Finding(0.6, "too_vague")
-    if both_postcodes and a.postcode != b.postcode and " " in a.postcode and " " in b.postcode:
-        slip = same_street and (shared or OSA.distance(a.postcode, b.postcode) == 1)
-        return Finding(0.35 if slip else 0.03, "postcode_differs")
-    if shared and same_street:
-        return Finding(0.75, "too_vague")
-    if names_a and names_b and not shared:
-        return Finding(0.05, "name_differs")
-    if street and street.reason == "same_corner":
-        return street
-    if same_street and both_postcodes and a.postcode == b.postcode and not (a.number or b.number):
-        return Finding(0.6, "too_vague")
-    return Finding(0.2, "too_vague")
+def _unnumbered(a: Address, b: Address, street: Finding, postcodes: Postcodes) -> Finding:
+    """Where one side at least has no number, names and postcodes must settle it."""
+    two_houses = has(a.house) & has(b.house) & (a.house != b.house)
+    same_street, codes = street.chance > 0.5, (a.postcode, b.postcode)
+    ours = (a.house, a.host, a.occupier)
+    named, in_common = _names(ours, (b.house, b.host, b.occupier))
+    one_site = same_street & (a.street.kind == "site") & (b.street.kind == "site")
+    shared, distinctive = np.zeros_like(named), np.zeros_like(named)
+    for name, rows in zip((*ours, a.street.name), (*in_common, one_site), strict=True):
+        shared |= rows
+        distinctive |= holds(rows, lambda text: text not in _PLAIN_NAMES, name)
+    two_full = holds(postcodes.unequal, lambda x, y: _is_full(x) and _is_full(y), *codes)
+    slip = two_full & same_street & ~holds(two_full & ~shared, _beyond_a_slip, *codes)
+    numberless = ~a.number.present & ~b.number.present
+    return decide(
+        (two_houses & (street.chance == 0), *street),
+        (two_houses, 0, "name_differs"),
+        (postcodes.one & shared, 1, "same_name"),
+        (postcodes.one & ~same_street, 0.68, "same_postcode"),
+        (postcodes.one & named, 0.72, "occupier_differs"),
+        (postcodes.one, 0.82, "same_street_and_postcode"),
+        (street.chance <= 0.5, 0, street.reason),
+        (distinctive & (same_street | postcodes.equal), 1, "same_name"),
+        (distinctive & postcodes.both, 0.3, "postcode_differs"),
+        (distinctive, 0.6, "too_vague"),
+        (slip, 0.35, "postcode_differs"),
+        (two_full, 0.03, "postcode_differs"),
+        (shared & same_street, 0.75, "too_vague"),
+        (named & ~shared, 0.05, "name_differs"),
+        (street.reason == "same_corner", *street),
+        (same_street & postcodes.equal & numberless, 0.6, "too_vague"),
+        otherwise=(0.2, "too_vague"),
+    )
 
 
-def _unit(a: Address, b: Address) -> float:
-    floors = a.floor is not None and b.floor is not None
-    if (a.unit and b.unit and a.unit != b.unit) or (floors and a.floor != b.floor):
-        return 0
-    if a.unit or b.unit:
-        return 1 if a.unit == b.unit else 0.4
-    return 1 if a.floor == b.floor else 0.4
+def _unit(a: Address, b: Address) -> Column:
+    in_a, in_b, one_unit, one_floor = has(a.unit), has(b.unit), a.unit == b.unit, a.floor == b.floor
+    differ = (in_a & in_b & ~one_unit) | ((a.floor != ABSENT) & (b.floor != ABSENT) & ~one_floor)
+    return np.select([differ, np.where(in_a | in_b, one_unit, one_floor)], [0, 1], 0.4)

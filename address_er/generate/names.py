@@ -1,13 +1,16 @@
 """Invented names for streets, premises, people and localities."""
 
-from collections.abc import Sequence
+import re
 from functools import cache
-from importlib import import_module
 from importlib.resources import files
-from random import Random
-from typing import TypeVar
 
-from address_er.text.vocabulary import read_groups
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from address_er.generate.columns import Texts, column, digits, filled
+from address_er.generate.dice import Dice
+from address_er.text.vocabulary import read_groups, spell
 
 FILES = files("address_er.generate") / "data"
 WORDS = {
@@ -15,38 +18,104 @@ WORDS = {
     for group, lines in read_groups((FILES / "words.txt").read_text(encoding="utf-8")).items()
 }
 
-T = TypeVar("T")
+# Each kind of name, as patterns for `invent` with their weights.
+FORMS: dict[str, dict[str, float]] = {
+    "compound": {"{first_half}{second_half}": 1},
+    "proper_word": {"{street}": 40, "{surname}": 22, "{compound}": 23, "{rare_name}": 15},
+    "proper_name": {
+        "{proper_word}": 76,
+        "{proper_word} {street}": 10,
+        "{proper_word} {locality}": 4,
+        "Saint {saint}{|'s|s}": 3.5,
+        "{given_name} {surname}": 1.5,
+        "{proper_word} & {proper_word}": 0.5,
+        "{Old|Old|New|Upper|Lower|Great|Little|Mount|Fort} {proper_word}": 4.5,
+    },
+    "american_name": {"{spanish}": 1, "{honoured}": 1, "{state}": 2},
+    "counted_name": {"{count} {Mile|Oaks|Sisters|Acres}": 4, "{count} {proper_word}": 1},
+    # A neighbourhood or village that no gazetteer knows.
+    "locality_name": {
+        "{compound}": 55,
+        "{proper_word} {locality}": 35,
+        "{North|South|East|West|Great|Upper} {compound}": 10,
+    },
+    "house_name": {"{house_article}{proper_name} {house}": 85, "The {plural}": 8, "{compound}": 7},
+    "house_article": {"The ": 8, "": 92},
+    # A business or institution. The caller gives `nearby`, a name that it might borrow.
+    "occupier_name": {
+        "{plain_occupier}": 14,
+        "{shop_name}": 5,
+        "Dr {surname} & Partners": 3,
+        "{7-Eleven|Pharmacy 2 U|A1 Taxis|Motel 6|3M|Studio 54}": 1.5,
+        "{occupier_article}{trading_name} {occupier}": 76.5,
+    },
+    "shop_name": {"{surname}'s": 1, "{compound}": 1, "{2..99} Stores": 1},
+    "occupier_article": {"The ": 14, "": 86},
+    "trading_name": {"{nearby}": 40, "{proper_name}": 60},
+    "addressee": {"{Attn |Attn: |c/o |C/O |Mr |Mrs |Ms |Dr |FAO |||}{person}": 1},
+    "person": {"{given_name}": 1, "{given_name} {surname}": 1, "{surname}": 1},
+}
 
 
-class Dice(Random):
-    """Draws that cost one call to `random`, the only method that Python keeps stable."""
+def invent(dice: Dice, pattern: str, **given: Texts) -> Texts:
+    """A text for each row, with every slot of the pattern filled.
 
-    def chance(self, probability: float) -> bool:
-        return self.random() < probability
+    A slot holds options, `{Old|New}`, a range, `{2..99}`, or the name of a given column, of one
+    of `FORMS` or of a list of words.
+    """
+    pieces = _pieces(pattern)
+    if not (dice.size and pieces):
+        return filled(dice.size, "")
+    first, *rest = (_slot(dice, text[1:-1], given) if text[0] == "{" else text for text in pieces)
+    return sum(rest, filled(dice.size, first))
 
-    def pick(self, options: Sequence[T]) -> T:
-        return options[int(self.random() * len(options))]
 
-    def between(self, low: int, high: int) -> int:
-        return low + int(self.random() * (high - low + 1))
-
-    def up_to(self, high: int) -> int:
-        """From 1 to `high`, as likely to have one count of digits as another."""
-        return int((high + 1) ** self.random())
+def mix(dice: Dice, weights: dict[str, float], **given: Texts) -> Texts:
+    """As `invent`, with a pattern drawn for each row."""
+    bounds = np.cumsum(list(weights.values()))
+    drawn, texts = bounds.searchsorted(dice.random() * bounds[-1]), np.empty(dice.size, object)
+    for at, pattern in enumerate(weights):
+        rows = (drawn == at).nonzero()[0]
+        theirs = {name: values[rows] for name, values in given.items()}
+        texts[rows] = invent(dice.sized(len(rows)), pattern, **theirs)
+    return texts
 
 
 @cache
-def faker_names(kind: str) -> list[str]:
-    """Faker's `first_names` or `last_names`, for the locales that list people's usual ones."""
-    locales = ("en_US", "en_GB", "en_NZ") + (("en_IE",) if kind == "last_names" else ())
-    providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in locales]
-    return sorted({name for provider in providers for name in getattr(provider, kind)})
+def _pieces(pattern: str) -> list[str]:
+    return re.findall(r"\{.*?\}|[^{]+", pattern)
+
+
+def _slot(dice: Dice, slot: str, given: dict[str, Texts]) -> Texts:
+    if slot in given:
+        return given[slot]
+    if slot in FORMS:
+        return mix(dice, FORMS[slot], **given)
+    if "|" in slot:
+        return dice.pick(slot.split("|"))
+    if ".." in slot:
+        return digits(dice.between(*map(int, slot.split(".."))))
+    return dice.pick(_word_lists()[slot])
+
+
+def read_table(name: str) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader((FILES / name).read_bytes())).read(use_threads=False)
+
+
+@cache
+def _word_lists() -> dict[str, Texts]:
+    people = {kind: names[0] for kind, names in read_table("names.parquet").to_pydict().items()}
+    derived = {
+        "plural": [f"{word.rstrip('s')}s" for word in WORDS["street"]],
+        "count": [spell(count, as_ordinal=False)[0].title() for count in range(2, 13)],
+    }
+    return {name: column(words) for name, words in (WORDS | people | derived).items()}
 
 
 @cache
 def well_known_list() -> list[str]:
     """The street words and surnames that a reader knows, and so would not take for a slip."""
-    return sorted({*WORDS["street"], *faker_names("last_names")})
+    return sorted({*WORDS["street"], *_word_lists()["surname"]})
 
 
 @cache
@@ -55,98 +124,12 @@ def well_known() -> frozenset[str]:
 
 
 @cache
-def _rare_names() -> list[str]:
-    return list(import_module("faker.providers.person.en").Provider.first_names)
-
-
-@cache
 def _people() -> tuple[frozenset[str], frozenset[str]]:
     streets = set(WORDS["street"])
-    given, family = (set(faker_names(kind)) - streets for kind in ("first_names", "last_names"))
+    given, family = (set(_word_lists()[kind]) - streets for kind in ("given_name", "surname"))
     return frozenset(given), frozenset(family)
 
 
 def is_person(words: list[str]) -> bool:
     given, family = _people()
     return words[0] in given and family.issuperset(words[1:])
-
-
-def surname(dice: Dice) -> str:
-    return dice.pick(faker_names("last_names"))
-
-
-def given_name(dice: Dice) -> str:
-    return dice.pick(faker_names("first_names"))
-
-
-def compound(dice: Dice) -> str:
-    return dice.pick(WORDS["first_half"]) + dice.pick(WORDS["second_half"])
-
-
-def proper_word(dice: Dice) -> str:
-    """One word of the kind that streets and houses are named with."""
-    roll = dice.random()
-    if roll < 0.4:
-        return dice.pick(WORDS["street"])
-    if roll < 0.62:
-        return surname(dice)
-    return compound(dice) if roll < 0.85 else dice.pick(_rare_names())
-
-
-def proper_name(dice: Dice) -> str:
-    """A name of one to three words."""
-    roll = dice.random()
-    if roll < 0.76:
-        return proper_word(dice)
-    if roll < 0.86:
-        return f"{proper_word(dice)} {dice.pick(WORDS['street'])}"
-    if roll < 0.9:
-        return f"{proper_word(dice)} {dice.pick(WORDS['locality'])}"
-    if roll < 0.935:
-        return "Saint " + dice.pick(WORDS["saint"]) + dice.pick(("", "'s", "s"))
-    if roll < 0.95:
-        return f"{given_name(dice)} {surname(dice)}"
-    if roll < 0.955:
-        return f"{proper_word(dice)} & {proper_word(dice)}"
-    first = dice.pick(("Old", "Old", "New", "Upper", "Lower", "Great", "Little", "Mount", "Fort"))
-    return f"{first} {proper_word(dice)}"
-
-
-def locality(dice: Dice) -> str:
-    """A neighbourhood or village that no gazetteer knows."""
-    roll = dice.random()
-    if roll < 0.55:
-        return compound(dice)
-    if roll < 0.9:
-        return f"{proper_word(dice)} {dice.pick(WORDS['locality'])}"
-    return f"{dice.pick(('North', 'South', 'East', 'West', 'Great', 'Upper'))} {compound(dice)}"
-
-
-def house(dice: Dice) -> str:
-    roll = dice.random()
-    if roll < 0.85:
-        return f"{'The ' * dice.chance(0.08)}{proper_name(dice)} {dice.pick(WORDS['house'])}"
-    if roll < 0.93:
-        return f"The {dice.pick(WORDS['street']).rstrip('s')}s"
-    return compound(dice)
-
-
-def occupier(dice: Dice, nearby: Sequence[str]) -> str:
-    """A business or institution, often named after its street or town."""
-    roll = dice.random()
-    if roll < 0.14:
-        return dice.pick(WORDS["plain_occupier"])
-    if roll < 0.19:
-        return dice.pick((surname(dice) + "'s", compound(dice), f"{dice.between(2, 99)} Stores"))
-    if roll < 0.22:
-        return f"Dr {surname(dice)} & Partners"
-    if roll < 0.235:
-        return dice.pick(("7-Eleven", "Pharmacy 2 U", "A1 Taxis", "Motel 6", "3M", "Studio 54"))
-    name = dice.pick(nearby) if nearby and dice.chance(0.4) else proper_name(dice)
-    return f"{'The ' * dice.chance(0.14)}{name} {dice.pick(WORDS['occupier'])}"
-
-
-def addressee(dice: Dice) -> str:
-    lead = dice.pick(("Attn", "Attn:", "c/o", "C/O", "Mr", "Mrs", "Ms", "Dr", "FAO", "", "", ""))
-    person = dice.pick((given_name(dice), f"{given_name(dice)} {surname(dice)}", surname(dice)))
-    return f"{lead} {person}".lstrip()

@@ -3,121 +3,119 @@
 Matches and mismatches pass through here alike, so that no kind of noise hints at the label.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from address_er.generate import buildings, names, towns
-from address_er.generate.address import Address
-from address_er.generate.names import Dice
+import numpy as np
+
+from address_er.generate import buildings, postcodes, towns
+from address_er.generate.address import ABSENT, Address
+from address_er.generate.columns import Columns, Mask, first_of, has
+from address_er.generate.dice import Dice
+from address_er.generate.names import invent
+from address_er.generate.towns import Town
 
 
-class Scope(NamedTuple):
+@dataclass
+class Scope(Columns):
     """Which of the fields after the first line a table has."""
 
-    town: bool
-    region: bool
-    postcode: bool
+    town: Mask
+    region: Mask
+    postcode: Mask
 
 
-_ALL, _NO_REGION, _NO_POSTCODE = (
-    Scope(True, True, True),
-    Scope(True, False, True),
-    Scope(True, True, False),
-)
-_TOWN, _POSTCODE, _NONE = (
-    Scope(True, False, False),
-    Scope(False, False, True),
-    Scope(False, False, False),
-)
-_BRITISH = (*[_ALL] * 7, *[_NO_REGION] * 8, _NO_POSTCODE, _TOWN, _TOWN, _POSTCODE, _NONE)
-_OTHER = (
-    *[_ALL] * 9,
-    *[_NO_REGION] * 2,
-    *[_NO_POSTCODE] * 4,
-    _TOWN,
-    *[_POSTCODE] * 2,
-    *[_NONE] * 3,
-)
+# A table's town, region and postcode, and how often it is met in Britain and elsewhere.
+_SCOPES = {
+    (True, True, True): (7, 9),
+    (True, False, True): (8, 2),
+    (True, True, False): (1, 4),
+    (True, False, False): (2, 1),
+    (False, False, True): (1, 2),
+    (False, False, False): (1, 3),
+}
 
 
-def any_scope(dice: Dice, country: str) -> Scope:
-    return dice.pick(_BRITISH if country == "GB" else _OTHER)
+def any_scope(dice: Dice, town: Town) -> Scope:
+    british, other = (
+        dice.pick(np.repeat(np.arange(len(_SCOPES)), weights))
+        for weights in zip(*_SCOPES.values(), strict=True)
+    )
+    return Scope(*np.transpose(list(_SCOPES)))[np.where(town.within("GB"), british, other)]
 
 
-def move_in(dice: Dice, address: Address) -> None:
-    """Give the address a flat or suite and a floor, or none."""
-    share = 0.45 if address.town.country in ("CA", "AU", "NZ") else 0.24
-    address.unit = buildings.unit(dice) if dice.chance(share) and address.street else ""
-    address.floor = dice.up_to(30) - 1 if dice.chance(0.05) else None
+def move_in(dice: Dice, address: Address, share: float = 1) -> None:
+    """Give this share of the addresses a new flat or suite and a floor, or none."""
+    rows = dice.chance(share)
+    flats = np.where(address.town.within("CA", "AU", "NZ"), 0.45, 0.24)
+    in_flat, on_floor = rows & dice.chance(flats) & address.street.present, rows & dice.chance(0.05)
+    address.unit[rows], address.floor[rows] = "", ABSENT
+    address.unit[in_flat] = buildings.unit(dice[in_flat])
+    address.floor[on_floor] = dice[on_floor].up_to(30) - 1
 
 
 def as_written(dice: Dice, building: Address, scope: Scope) -> Address:
     address = building.copy()
+    move_in(dice, address, share=0.4)
     _premises(dice, address)
-    _place(dice, address, scope)
+    _street(dice, address)
+    _town(dice, address, scope)
+    _postcode(dice, address)
+    address.town_name[~scope.town] = ""
+    address.region[~scope.region] = ""
+    address.postcode[~scope.postcode] = ""
     return address
 
 
 def _premises(dice: Dice, address: Address) -> None:
-    british = address.town.country in ("GB", "IE")
-    if dice.chance(0.4):
-        move_in(dice, address)
-    if dice.chance(0.16 if british else 0.05):
-        address.occupier = names.occupier(dice, buildings.surroundings(address))
-    if address.number and dice.chance(0.05 if british else 0.012):
-        address.number = None
-    elif address.number:
-        address.house *= dice.chance(0.55)
-        address.box = address.box if dice.chance(0.5) else None
-    if address.street:
-        address.house *= dice.chance(0.9)
-        address.host *= dice.chance(0.6)
-    if address.via and dice.chance(0.05 if address.corner else 0.45):
-        address.via = None
-
-    street = address.street
-    if street is None:
-        return
-    if dice.chance(0.07 if address.number is None else 0.004):
-        address.street = address.via = None
-        address.number = address.number if british else None
-    elif street.kind in ("named", "numbered", "highway"):
-        if street.direction and dice.chance(0.05):
-            street = street._replace(direction="")
-        if street.kind != "highway" and dice.chance(0.012 if british else 0.09):
-            street = street._replace(type="")
-        address.street = street
+    british = address.town.british
+    occupied = dice.chance(np.where(british, 0.16, 0.05))
+    address.occupier[occupied] = buildings.occupier(dice[occupied], address[occupied])
+    address.number.clear(dice.chance(np.where(british, 0.05, 0.012)))
+    numbered, on_street = address.number.present, address.street.present
+    address.house[numbered & dice.chance(0.45)] = ""
+    address.box.clear(numbered & dice.chance(0.5))
+    address.house[on_street & dice.chance(0.1)] = ""
+    address.host[on_street & dice.chance(0.4)] = ""
 
 
-def _place(dice: Dice, address: Address, scope: Scope) -> None:
-    town = address.town
-    roll = dice.random()
-    if roll < 0.1 and town.aliases:
-        address.town_name = dice.pick(town.aliases)
-    elif roll < 0.16 and address.locality and (scope.postcode or address.locality in town.aliases):
-        address.town_name, address.locality = address.locality, ""
-    elif 0.16 < roll < 0.175 and scope.postcode:
-        address.town_name = names.locality(dice)
-    elif 0.175 < roll < 0.2 and town.country == "GB":
-        address.locality, address.town_name = address.town_name, towns.next_to(dice, town).name
-    if not (scope.town and dice.chance(0.5)):
-        address.locality = ""
-    elif dice.chance(0.12):
-        address.locality = names.locality(dice)
-
-    roll = dice.random()
-    if roll < 0.03:
-        address.postcode = towns.next_postcode(dice, town, address.postcode)
-    elif roll < 0.04:
-        address.postcode = _mistyped(dice, address.postcode)
-    elif roll < 0.05 and town.country == "GB":
-        address.postcode = town.postcode
-    address.town_name *= scope.town
-    address.region *= scope.region
-    address.postcode *= scope.postcode
+def _street(dice: Dice, address: Address) -> None:
+    street, british = address.street, address.town.british
+    dropped = street.present & dice.chance(np.where(address.number.present, 0.004, 0.07))
+    street.clear(dropped)
+    address.via.clear(dropped | dice.chance(np.where(address.corner, 0.05, 0.45)))
+    address.number.clear(dropped & ~british)
+    ordinary = street.is_ordinary
+    street.direction[(ordinary | (street.kind == "highway")) & dice.chance(0.05)] = ""
+    street.type[ordinary & dice.chance(np.where(british, 0.012, 0.09))] = ""
 
 
-def _mistyped(dice: Dice, postcode: str) -> str:
-    at = dice.pick([at for at, letter in enumerate(postcode) if letter.isdigit()])
-    if postcode[at : at + 2].isdigit() and dice.chance(0.5):
-        return postcode[:at] + postcode[at : at + 2][::-1] + postcode[at + 2 :]
-    return f"{postcode[:at]}{dice.between(0, 9)}{postcode[at + 1 :]}"
+def _town(dice: Dice, address: Address, scope: Scope) -> None:
+    town, name, locality, roll = address.town, address.town_name, address.locality, dice.random()
+    # With no postcode beside it, a locality can stand for its town only if it is a real one.
+    local = (roll < 0.16) & has(locality)
+    unplaced = local & ~scope.postcode
+    local[unplaced] = towns.is_alias(town[unplaced], locality[unplaced])
+    aliased, promoted, invented, posted, _ = first_of(
+        (roll < 0.1) & (town.alias_count > 0),
+        local,
+        (roll > 0.16) & (roll < 0.175) & scope.postcode,
+        (roll > 0.175) & (roll < 0.2) & town.within("GB"),
+    )
+    name[aliased] = towns.alias(dice[aliased], town[aliased])
+    name[promoted], locality[promoted] = locality[promoted], ""
+    name[invented] = invent(dice[invented], "{locality_name}")
+    locality[posted], name[posted] = name[posted], towns.next_to(dice[posted], town[posted]).name
+
+    dropped, renamed, _ = first_of(~scope.town | dice.chance(0.5), dice.chance(0.12))
+    locality[dropped] = ""
+    locality[renamed] = invent(dice[renamed], "{locality_name}")
+
+
+def _postcode(dice: Dice, address: Address) -> None:
+    town, postcode, roll = address.town, address.postcode, dice.random()
+    moved, mistyped, halved, _ = first_of(
+        roll < 0.03, roll < 0.04, (roll < 0.05) & town.within("GB")
+    )
+    postcode[moved] = postcodes.next_postcode(dice[moved], town[moved], postcode[moved])
+    postcode[mistyped] = dice.each(postcodes.mistyped, postcode[mistyped])
+    postcode[halved] = town.postcode[halved]

@@ -9,12 +9,12 @@ import pyarrow as pa
 from address_er.errors import InputError
 
 PROFILES = ("realistic", "paper")
-BLOCK = 1000
 
 
 class Profile(Protocol):
     SCHEMA: pa.Schema
     DEFAULT_PAIRS: int
+    BLOCK: int
 
     def block(self, seed: int, start: int, stop: int, total: int) -> pa.RecordBatch: ...
 
@@ -43,8 +43,12 @@ class Plan:
         return load_profile(self.profile).DEFAULT_PAIRS if self.pairs is None else self.pairs
 
     @property
+    def block_rows(self) -> int:
+        return load_profile(self.profile).BLOCK
+
+    @property
     def blocks(self) -> int:
-        return -(-self.rows // BLOCK)
+        return -(-self.rows // self.block_rows)
 
     @property
     def schema(self) -> pa.Schema:
@@ -52,5 +56,5 @@ class Plan:
 
     def block(self, index: int) -> pa.RecordBatch:
         """The pairs of one block, which depend on the plan and the index alone."""
-        start, stop = index * BLOCK, min((index + 1) * BLOCK, self.rows)
+        start, stop = index * self.block_rows, min((index + 1) * self.block_rows, self.rows)
         return load_profile(self.profile).block(self.seed, start, stop, self.rows)

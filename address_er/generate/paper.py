@@ -17,6 +17,7 @@ from address_er.generate.paper_operations import (
 
 # 10,000 base addresses.
 DEFAULT_PAIRS = 20_000
+BLOCK = 1000
 
 # `kind` is the operation on address_2. In a match, address_1 has one too: `first_kind`.
 SCHEMA = pa.schema(

@@ -1,20 +1,20 @@
 """The realistic profile: pairs as people in six countries write them, labelled by the policy."""
 
-from typing import Any
-from zlib import crc32
-
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from address_er.generate import omissions
-from address_er.generate.address import Address
 from address_er.generate.buildings import building
+from address_er.generate.dice import Dice
 from address_er.generate.judge import judge
-from address_er.generate.names import Dice
-from address_er.generate.neighbours import CHANGES, Change, apply
-from address_er.generate.towns import any_town
+from address_er.generate.neighbours import change_each
+from address_er.generate.towns import any_town, split_names
 from address_er.generate.writing import write
 from address_er.policy import LEVELS
 
+# Enough rows that the cost of a call to numpy is lost in the work on them.
+BLOCK = 10_000
 DEFAULT_PAIRS = 100_000
 SCHEMA = pa.schema(
     {
@@ -33,46 +33,49 @@ SCHEMA = pa.schema(
         "building_2": pa.string(),
     }
 )
-_SPLITS = ("train",) * 18 + ("validation", "test")
+# A writer now and then leaves out everything, so a few more pairs are made than are needed.
+SPARE = 0.01
 
 
 def block(seed: int, start: int, stop: int, total: int) -> pa.RecordBatch:
-    dice = Dice(f"realistic {seed} {start}")
-    rows = [_pair(dice) for _ in range(start, stop)]
-    return pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=SCHEMA)
+    wanted = stop - start
+    dice = Dice.seeded(f"realistic {seed} {start}", int(wanted * (1 + SPARE)))
+    pairs = _pairs(dice)
+    while len(pairs) < wanted:
+        pairs = pa.concat_batches([pairs, _pairs(dice)])
+    return pairs[:wanted]
 
 
-def _pair(dice: Dice) -> tuple[Any, ...]:
+def _pairs(dice: Dice) -> pa.RecordBatch:
+    """A pair for each row, less those with a blank side."""
     first = building(dice, any_town(dice))
     omissions.move_in(dice, first)
-    change, split = dice.pick(CHANGES), _split(first)
-    while (second := _changed(dice, first, change, split)) is None:
-        change = change if dice.chance(0.97) else dice.pick(CHANGES)
-    if dice.chance(0.5):
-        first, second = second, first
+    second = first.copy()
+    kind = change_each(dice, second)
+    swapped = dice.chance(0.5)
+    first[swapped], second[swapped] = second[swapped], first[swapped]
 
-    country = first.town.country
-    scope = omissions.any_scope(dice, country)
+    scope = omissions.any_scope(dice, first.town)
     a = omissions.as_written(dice, first, scope)
-    scope = scope if dice.chance(0.4) else omissions.any_scope(dice, country)
+    other = dice.chance(0.6)
+    scope[other] = omissions.any_scope(dice[other], first.town[other])
     b = omissions.as_written(dice, second, scope)
     reason, *chances = judgement = judge(a, b)
     (text_a, roles_a), (text_b, roles_b) = write(dice, a), write(dice, b)
-    if not (text_a and text_b):
-        return _pair(dice)
-    return (
-        *(text_a, text_b, int(judgement.building > 0.5), change.__name__, split, country),
-        *(reason, 0.1 < judgement.building < 0.9, *chances, roles_a, roles_b),
-        *(f"{x.identity()}, {x.town.name}" for x in (first, second)),
+    label, undecidable = (
+        judgement.building > 0.5,
+        (judgement.building > 0.1) & (judgement.building < 0.9),
     )
-
-
-def _changed(dice: Dice, first: Address, change: Change, split: str) -> Address | None:
-    """The second building of a pair, unless it would belong to another split than the first."""
-    second = first.copy()
-    apply(dice, change, second)
-    return second if _split(second) == split else None
-
-
-def _split(address: Address) -> str:
-    return _SPLITS[crc32(address.identity().encode()) % len(_SPLITS)]
+    columns = [
+        *(
+            text_a,
+            text_b,
+            label.astype(np.int32),
+            kind,
+            split_names(first.town),
+            first.town.country,
+        ),
+        *(reason, undecidable, *chances, roles_a, roles_b, first.identity(), second.identity()),
+    ]
+    written = pc.and_(pc.not_equal(text_a, ""), pc.not_equal(text_b, ""))
+    return pa.record_batch(columns, schema=SCHEMA).filter(written)

@@ -1,77 +1,131 @@
 """The ways in which people write one word: shortened, run together, split, or mistyped."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 
-from address_er.generate.names import WORDS, Dice, is_person, well_known
+import numpy as np
+
+from address_er.generate.columns import Column, Columns, Mask, Texts, each, first_of, has, holds
+from address_er.generate.dice import Choices, Dice, Die
+from address_er.generate.names import WORDS, is_person, well_known
 from address_er.text.vocabulary import DATA, REGION_GROUPS, read_groups
 
 # In the vocabulary beside their English forms, but no one's way to shorten those.
 _FRENCH = ("Rue", "Chemin", "Ch", "Nord", "Sud", "Ouest", "Sainte")
 _NEIGHBOURING_KEYS = "qwertyuiop asdfghjkl zxcvbnm"
+_CLAN = re.compile(r"^(Mc|Mac|O')(?=[A-Z])")
+
+
+@dataclass
+class Habits(Columns):
+    """How each writer writes."""
+
+    shortens: Column
+    slips: Column
 
 
 @cache
-def _short_forms() -> dict[str, list[str]]:
+def _vocabulary() -> dict[str, list[list[str]]]:
+    return read_groups((DATA / "vocabulary.txt").read_text(encoding="utf-8"))
+
+
+@cache
+def _short_forms() -> Choices:
     forms: dict[str, list[str]] = {}
-    groups = read_groups((DATA / "vocabulary.txt").read_text(encoding="utf-8"))
-    for group, lines in groups.items():
+    for group, lines in _vocabulary().items():
         for line in lines if group not in (*REGION_GROUPS, "placeholder", "joining") else []:
             full, *short = (word.replace("_", " ").title() for word in line)
             if short := [word for word in short if word not in _FRENCH]:
                 forms.setdefault(full, [short[0]] * 2 * len(short) + short)
-    return forms
+    return Choices(forms)
 
 
 @cache
-def region_names() -> dict[tuple[str, str], list[str]]:
-    """The longer ways to write each state or province, by country and postal code."""
-    groups = read_groups((DATA / "vocabulary.txt").read_text(encoding="utf-8"))
-    return {
-        (country, code.upper()): [word.replace("_", " ").title() for word in (*[full] * 5, *short)]
-        for country, group in zip(("US", "CA", "AU"), REGION_GROUPS, strict=True)
-        for full, code, *short in groups[group]
-    }
+def region_names() -> Choices:
+    """The longer ways to write each state or province, by country and postal code: `US OH`."""
+    names = {}
+    for country, group in zip(("US", "CA", "AU"), REGION_GROUPS, strict=True):
+        for full, code, *short in _vocabulary()[group]:
+            words = (*[full] * 5, *short)
+            names[f"{country} {code.upper()}"] = [word.replace("_", " ").title() for word in words]
+    return Choices(names)
 
 
-def keyword(dice: Dice, word: str, shortens: float) -> str:
-    """A word such as Avenue or Suite, in full or in one of its usual short forms."""
-    roll = dice.random()
-    if roll < shortens:
-        short = dice.pick(_short_forms().get(word, (word,)))
-        return f"{short}." if short != word and roll < 0.12 * shortens else short
-    return mistype(dice, word) if roll > 0.99 and len(word) > 4 else word
+class Words:
+    """The words of a column of texts, end to end."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.counts = each(str.count, texts, " ", dtype=int) + 1
+        self.starts = self.counts.cumsum() - self.counts
+        self.all = np.array(" ".join(texts.tolist()).split(" ") if len(texts) else [], object)
+
+    def joined(self) -> Texts:
+        """The texts again, less the words that have been emptied."""
+        pieces = np.empty((len(self.all), 2), object)
+        pieces[:, 0], pieces[:, 1] = self.all, " "
+        pieces[:-1, 1][~has(self.all[1:])] = ""
+        pieces[self.starts + self.counts - 1, 1] = "\n"
+        return np.array("".join(pieces.ravel().tolist()).split("\n")[:-1], object)
 
 
-def name(dice: Dice, text: str, shortens: float, slips: float) -> str:
-    """A name of one or more words."""
-    roll = dice.random()
-    if " " not in text and roll > slips + 0.05:
-        return text
-    words = text.split()
-    if text in WORDS["honoured"] or (len(words) == 3 and is_person(words)):
-        return _honoured(dice, text)
-    at = dice.between(0, len(words) - 1)
-    if len(words) > 1:
-        words = [
-            keyword(dice, word, shortens * (0.9 if word == "Saint" else 0.4)) for word in words
-        ]
-    if roll < slips:
-        words[at] = mistype(dice, words[at])
-    elif roll < slips + 0.05:
-        words[at : at + 2] = _respell(dice, words[at : at + 2])
-    elif roll > 0.8 and words[0] == "The":
-        del words[0]
-    elif roll > 0.7 and "&" in words:
-        words[words.index("&")] = "and"
-    return " ".join(words)
+def keyword(dice: Dice, words: Texts, shortens: float | Column) -> Texts:
+    """Words such as Avenue or Suite, in full or in one of their usual short forms."""
+    written, roll = words.copy(), dice.random()
+    short = roll < shortens
+    written[short] = _short_forms().pick(dice[short], words[short], otherwise=words[short])
+    written[holds(roll < 0.12 * shortens, str.__ne__, written, words)] += "."
+    slipped = holds(~short & (roll > 0.99), lambda word: len(word) > 4, words)
+    written[slipped] = dice.each(mistype, words[slipped])
+    return written
 
 
-def mistype(dice: Dice, word: str) -> str:
+def name(dice: Dice, texts: Texts, habits: Habits) -> Texts:
+    """Names of one or more words."""
+    written, roll = texts.copy(), dice.random()
+    spaces = each(str.count, texts, " ", dtype=int)
+    slipped, respelt, _ = first_of(roll < habits.slips, roll < habits.slips + 0.05)
+    honoured, altered, _ = first_of(
+        holds(spaces > 1, _is_honoured, texts), (spaces > 0) | slipped | respelt
+    )
+    written[honoured] = dice.each(_honoured, texts[honoured])
+    words, shortens = Words(texts[altered]), habits.shortens[altered]
+    written[altered] = _word_by_word(
+        dice[altered], words, shortens, slipped[altered], respelt[altered]
+    )
+    bare, spelt_out, _ = first_of(
+        holds((spaces > 0) & (roll > 0.8), lambda text: text[:4] == "The ", written),
+        (spaces > 1) & (roll > 0.7),
+    )
+    written[bare] = each(str.removeprefix, written[bare], "The ")
+    written[spelt_out] = each(str.replace, written[spelt_out], " & ", " and ", 1)
+    return written
+
+
+def _word_by_word(
+    dice: Dice, words: Words, shortens: Column, slipped: Mask, respelt: Mask
+) -> Texts:
+    every, several = words.all, (words.counts > 1).repeat(words.counts)
+    share = shortens.repeat(words.counts) * np.where(every == "Saint", 0.9, 0.4)
+    every[several] = keyword(dice.sized(several.sum()), every[several], share[several])
+
+    chosen, roll = dice.below(words.counts), dice.random()
+    at = words.starts + chosen
+    every[at[slipped]] = dice.each(mistype, every[at[slipped]])
+    joins = respelt & (chosen + 1 < words.counts) & (roll < 0.5)
+    joins[joins] = each(str.isalpha, every[at[joins]] + every[at[joins] + 1], dtype=bool)
+    joined, alone = at[joins], respelt & ~joins
+    every[joined] = dice.each(_run_together, every[joined], every[joined + 1])
+    every[joined + 1] = ""
+    every[at[alone]] = dice.each(_respell, every[at[alone]], roll[alone])
+    return words.joined()
+
+
+def mistype(die: Die, word: str) -> str:
     """The word with a slip or, rarely, two; unchanged if that would make another known word."""
     if len(word) < 4 or not word.isalpha():
         return word
-    at, roll = dice.between(0 if dice.chance(0.15) else 1, len(word) - 1), dice.random()
+    at, roll = die.between(0 if die.chance(0.15) else 1, len(word) - 1), die.random()
     if roll < 0.3:
         typed = word[:at] + word[at + 1 :]
     elif roll < 0.45:
@@ -79,42 +133,48 @@ def mistype(dice: Dice, word: str) -> str:
     elif roll < 0.65:
         typed = word[:at] + word[at : at + 2][::-1] + word[at + 2 :]
     elif roll < 0.72:
-        typed = word[:at] + dice.pick("aeioulnrst") + word[at:]
+        typed = word[:at] + die.pick("aeioulnrst") + word[at:]
     else:
-        key = _NEIGHBOURING_KEYS.find(word[at].lower()) + dice.pick((-1, 1))
-        other = dice.pick("aeiouy") if word[at] in "aeiouy" else _NEIGHBOURING_KEYS[key % 28]
+        key = _NEIGHBOURING_KEYS.find(word[at].lower()) + die.pick((-1, 1))
+        other = die.pick("aeiouy") if word[at] in "aeiouy" else _NEIGHBOURING_KEYS[key % 28]
         typed = word[:at] + other.strip() + word[at + 1 :]
     typed = typed.capitalize()
     if typed in well_known():
         return word
-    return mistype(dice, typed) if len(word) > 7 and dice.chance(0.12) else typed
+    return mistype(die, typed) if len(word) > 7 and die.chance(0.12) else typed
 
 
-def _respell(dice: Dice, words: list[str]) -> list[str]:
-    """One or two words, joined, split, cut short, or with another ending."""
-    word, roll = words[0], dice.random()
-    if len(words) == 2 and roll < 0.5 and words[1].isalpha() and word.isalpha():
-        return [dice.pick((word + words[1].lower(), f"{word}-{words[1]}"))]
+def _respell(die: Die, word: str, roll: float) -> str:
+    """The word split, cut short, or with another ending."""
     if roll < 0.75:
-        word = _split(word)
-    elif roll < 0.87 and len(word) > 3:
-        word = (
-            re.sub("'?s$", "", word) if word.endswith("s") else word + dice.pick(("s", "e", "'s"))
-        )
-    elif len(word) > 7:
+        return _split(word)
+    if roll < 0.87 and len(word) > 3:
+        if word.endswith("s"):
+            return re.sub("'?s$", "", word)
+        return word + die.pick(("s", "e", "'s"))
+    if len(word) > 7:
         squeezed = word[0] + re.sub("[aeiou]", "", word[1:])
-        word = dice.pick((word[: dice.between(5, len(word) - 2)], squeezed))
-    return [word, *words[1:]]
+        return die.pick((word[: die.between(5, len(word) - 2)].rstrip(), squeezed))
+    return word
+
+
+def _run_together(die: Die, word: str, following: str) -> str:
+    return die.pick((word + following.lower(), f"{word}-{following}"))
 
 
 def _split(word: str) -> str:
-    for half in WORDS["second_half"]:
-        if word.endswith(half) and len(half) > 3 and len(word) > len(half) + 2:
+    for half in filter(word.endswith, WORDS["second_half"]):
+        if len(half) > 3 and len(word) > len(half) + 2:
             return f"{word.removesuffix(half)} {half.title()}"
-    return re.sub(r"^(Mc|Mac|O')(?=[A-Z])", lambda found: found[1].rstrip("'") + " ", word)
+    return _CLAN.sub(lambda found: found[1].rstrip("'") + " ", word)
 
 
-def _honoured(dice: Dice, text: str) -> str:
+def _is_honoured(text: str) -> bool:
+    words = text.split()
+    return text in WORDS["honoured"] or (len(words) == 3 and is_person(words))
+
+
+def _honoured(die: Die, text: str) -> str:
     """A street named after a person: in full, by initials, or by the surname alone."""
     words = text.split()
     initials = "".join(word[0] for word in words)
@@ -122,7 +182,7 @@ def _honoured(dice: Dice, text: str) -> str:
     middle = f"{words[0]} {initials[1]} {words[-1]}"
     short = (surname, middle, middle, f"{' '.join(initials[:-1])} {words[-1]}")
     usual = initials if initials in ("MLK", "JFK", "LBJ", "FDR") else f"{words[0]} {words[-1]}"
-    written = dice.pick((*[text] * 8, usual, usual, *short))
+    written = die.pick((*[text] * 8, usual, usual, *short))
     if words[-1] == "King":
-        return f"{dice.pick(('', '', 'Dr ', 'Dr. '))}{written}{dice.pick(('', ' Jr', ' Jr.'))}"
-    return written + " Jr" * dice.chance(0.1)
+        return f"{die.pick(('', '', 'Dr ', 'Dr. '))}{written}{die.pick(('', ' Jr', ' Jr.'))}"
+    return written + " Jr" * die.chance(0.1)

@@ -1,110 +1,227 @@
-"""Real towns and their postcodes."""
+"""Real towns, and the split that each belongs to."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
-from itertools import compress
-from math import cos, hypot, radians
+from zlib import crc32
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from address_er.generate.address import Town
-from address_er.generate.names import FILES, Dice, locality
+from address_er.generate.columns import Column, Columns, Mask, Texts, column, digits, each, where
+from address_er.generate.dice import Dice
+from address_er.generate.names import invent, read_table
 from address_er.text.gazetteer import hyphenates, to_points
 
 # How often each country is drawn.
-COUNTRIES = ("US",) * 20 + ("GB",) * 15 + ("CA",) * 6 + ("AU",) * 6 + ("NZ",) * 2 + ("IE",) * 2
+COUNTRIES = {"US": 20, "GB": 15, "CA": 6, "AU": 6, "NZ": 2, "IE": 2}
 # Postcodes where fewer people live are drawn once, and the others this many times.
 URBAN_POPULATION, URBAN_WEIGHT = 50_000, 4
 # Few postcodes have hyphenated house numbers, but a network must see them often.
 HYPHENATING_WEIGHT = 40
 KM_PER_DEGREE = 111
 
-BRITISH_LETTERS = "ABDEFGHJLNPQRSTUWXYZ"
-CANADIAN_LETTERS = "ABCEGHJKLMNPRSTVWXYZ"
-IRISH_LETTERS = "ACDEFHKNPRTVWXY"
+SPLITS = ("train", "validation", "test")
+# A town with a larger share of all addresses would unbalance a small split, so it is in train.
+LARGEST_HELD_OUT = 0.003
+# Of the other towns, one in this many goes to each small split, which so gets 5% of the pairs.
+HELD_OUT_EVERY = 16
+
+
+class Atlas:
+    """A row for each real town with one of its postcodes, or with the first half of one."""
+
+    def __init__(self) -> None:
+        table = read_table("towns.parquet")
+        self.name, self.name_code = _encoded(table["name"])
+        self.country, self.region = _encoded(table["country"])[0], _encoded(table["region"])[0]
+        self.postcode: Texts = table["postcode"].to_numpy()
+        self.lat: Column = table["lat"].to_numpy()
+        self.lon: Column = table["lon"].to_numpy()
+        self.hyphenates = hyphenates(to_points(self.lat, self.lon))
+        # The rows of the nearest postcodes.
+        self.near: Column = table["near"].combine_chunks().values.to_numpy().reshape(len(table), -1)
+        # A town's other names, and the places that adjoin it.
+        self.aliases = table["aliases"].combine_chunks()
+        self.alias_offsets: Column = self.aliases.offsets.to_numpy()
+
+        urban = np.where(table["population"].to_numpy() > URBAN_POPULATION, URBAN_WEIGHT, 1.0)
+        self.share = np.where(self.hyphenates, HYPHENATING_WEIGHT, urban)
+        for country, weight in COUNTRIES.items():
+            rows = self.country == country
+            self.share[rows] *= weight / sum(COUNTRIES.values()) / self.share[rows].sum()
+        large = np.bincount(self.name_code, self.share)[self.name_code] > LARGEST_HELD_OUT
+        self._always_trained = frozenset(self.name[large | self.hyphenates])
+        self.split = self.split_of(self.name)
+        self.by_name = self.name_code.argsort(kind="stable")
+
+    def split_of(self, names: Texts) -> Column:
+        """Positions in `SPLITS`. They depend on a town's name, so no building is in two."""
+        hashed = each(crc32, each(str.encode, names), dtype=int) % HELD_OUT_EVERY
+        trained = each(self._always_trained.__contains__, names, dtype=bool)
+        return np.where(trained | (hashed >= len(SPLITS)), 0, hashed)
+
+
+def _encoded(texts: pa.ChunkedArray) -> tuple[Texts, Column]:
+    """The texts, in which equal ones are one object, and a number for each distinct one."""
+    encoded = texts.combine_chunks().dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    return encoded.dictionary.to_numpy(zero_copy_only=False)[codes], codes
 
 
 @cache
-def all_towns() -> list[Town]:
-    table = pq.ParquetFile(pa.BufferReader((FILES / "towns.parquet").read_bytes())).read()
-    return list(map(Town, *(table[field].to_pylist() for field in Town._fields)))
+def atlas() -> Atlas:
+    return Atlas()
 
 
 @cache
-def hyphenating_postcodes() -> frozenset[str]:
-    towns = all_towns()
-    found = hyphenates(to_points([town.lat for town in towns], [town.lon for town in towns]))
-    return frozenset(town.postcode for town in compress(towns, found))
+def _within(countries: tuple[str, ...]) -> Mask:
+    return np.asarray(np.any([atlas().country == country for country in countries], axis=0))
+
+
+@dataclass
+class Town(Columns):
+    row: Column  # in the atlas
+    name: Texts
+    postcode: Texts
+    invented: Mask  # it lies some way north of its row, and has no aliases
+
+    @classmethod
+    def at(cls, row: Column) -> "Town":
+        return cls(row, atlas().name[row], atlas().postcode[row], np.zeros(len(row), bool))
+
+    def within(self, *countries: str) -> Mask:
+        if len(countries) == 1:
+            return _within(countries).take(self.row)
+        return np.asarray(np.any([self.within(country) for country in countries], axis=0))
+
+    def by_country(self, shares: Mapping[str, float], otherwise: float = 0) -> Column:
+        return np.select(list(map(self.within, shares)), list(shares.values()), otherwise)
+
+    @property
+    def american(self) -> Mask:
+        return self.within("US", "CA")
+
+    @property
+    def british(self) -> Mask:
+        return self.within("GB", "IE")
+
+    @property
+    def country(self) -> Texts:
+        return atlas().country.take(self.row)
+
+    @property
+    def region(self) -> Texts:
+        return atlas().region.take(self.row)
+
+    @property
+    def lat(self) -> Column:
+        return np.add(atlas().lat[self.row], self.invented * 15 / KM_PER_DEGREE)
+
+    @property
+    def lon(self) -> Column:
+        return atlas().lon.take(self.row)
+
+    @property
+    def hyphenates(self) -> Mask:
+        return atlas().hyphenates.take(self.row)
+
+    @property
+    def split(self) -> Column:
+        return atlas().split.take(self.row)
+
+    @property
+    def alias_count(self) -> Column:
+        offsets = atlas().alias_offsets
+        return np.where(self.invented, 0, offsets[self.row + 1] - offsets[self.row])
+
+
+def alias(dice: Dice, town: Town) -> Texts:
+    """Another name for each town, which must have one."""
+    at = atlas().alias_offsets[town.row] + dice.below(town.alias_count)
+    return np.asarray(atlas().aliases.values.take(at))
+
+
+def is_alias(town: Town, names: Texts) -> Mask:
+    aliases = atlas().aliases.take(town.row).to_pylist()
+    return ~town.invented & each(list.__contains__, np.fromiter(aliases, object), names, dtype=bool)
 
 
 @cache
-def _by_country() -> dict[str, list[Town]]:
-    towns: dict[str, list[Town]] = {}
-    for town in all_towns():
-        weight = URBAN_WEIGHT if town.population > URBAN_POPULATION else 1
-        weight = HYPHENATING_WEIGHT if town.postcode in hyphenating_postcodes() else weight
-        towns.setdefault(town.country, []).extend([town] * weight)
-    return towns
+def _lottery(country: str | None, split: int | None) -> tuple[Column, Column]:
+    wanted = _within((country,) if country else tuple(COUNTRIES))
+    rows = (wanted if split is None else wanted & (atlas().split == split)).nonzero()[0]
+    return rows, atlas().share[rows].cumsum()
 
 
-@cache
-def _by_name() -> dict[str, list[Town]]:
-    towns: dict[str, list[Town]] = {}
-    for town in all_towns():
-        towns.setdefault(town.name, []).append(town)
-    return towns
+def any_town(dice: Dice, country: str | None = None, split: int | None = None) -> Town:
+    rows, bounds = _lottery(country, split)
+    return Town.at(rows[bounds.searchsorted(dice.random() * bounds[-1])])
 
 
-def any_town(dice: Dice, country: str = "") -> Town:
-    return dice.pick(_by_country()[country or dice.pick(COUNTRIES)])
+def in_same_country(dice: Dice, town: Town) -> Town:
+    other = town.copy()
+    for country in COUNTRIES:
+        rows = town.within(country)
+        other[rows] = any_town(dice[rows], country)
+    return other
+
+
+def far_off(dice: Dice, town: Town, abroad: Mask) -> Town:
+    """Any town of the same split, and of the same country unless it may be `abroad`."""
+    other = town.copy()
+    for country in (None, *COUNTRIES):
+        here = town.within(country) & ~abroad if country else abroad
+        for split in set(town.split[here].tolist()):
+            rows = here & (town.split == split)
+            other[rows] = any_town(dice[rows], country, split)
+    return other
 
 
 def namesake(dice: Dice, town: Town) -> Town:
     """Another postcode of this town, or a town of the same name elsewhere."""
-    return dice.pick(_by_name().get(town.name, [town]))
+    codes, order = atlas().name_code, atlas().by_name
+    first, end = (codes.searchsorted(codes[town.row], side, order) for side in ("left", "right"))
+    return Town.at(order[dice.between(first, end - 1)])
 
 
 def next_to(dice: Dice, town: Town) -> Town:
-    return all_towns()[dice.pick(town.near)]
+    near = atlas().near
+    return Town.at(near[town.row, dice.below(near.shape[1])].astype(np.int64))
+
+
+def close_by(dice: Dice, town: Town, tries: int = 4) -> Town:
+    """A town of the same split a few postcodes away or, if none turns up, further off."""
+    if not (tries and dice.size):
+        return far_off(dice, town, abroad=np.zeros(dice.size, bool))
+    other, steps = town.copy(), dice.up_to(8)
+    for step in range(steps.max()):
+        walking = steps > step
+        other[walking] = next_to(dice[walking], other[walking])
+    strayed = other.split != town.split
+    other[strayed] = close_by(dice[strayed], town[strayed], tries - 1)
+    return other
 
 
 def in_same_area(dice: Dice, town: Town) -> Town:
-    """An invented British town, some way off, whose postcodes start with the same letters."""
-    area = re.sub(r"\d.*", "", town.postcode)
-    district = f"{area}{dice.up_to(30)}"
-    return town._replace(
-        name=locality(dice),
-        postcode=district if district != town.postcode else f"{area}31",
-        lat=town.lat + 15 / KM_PER_DEGREE,
-        aliases=[],
-    )
+    """An invented British town of the same split, whose postcodes start with the same letters."""
+    area = each(re.compile(r"\d.*").sub, "", town.postcode)
+    district = area + digits(dice.up_to(30))
+    name, unnamed = town.name.copy(), np.ones(dice.size, bool)
+    while unnamed.any():
+        names = invent(dice.sized(dice.size + 10 * HELD_OUT_EVERY), "{locality_name}")
+        splits = atlas().split_of(names)
+        for split in set(splits.tolist()):
+            rows = unnamed & (town.split == split)
+            name[rows], unnamed[rows] = dice[rows].pick(names[splits == split]), False
+    return Town(town.row, name, where(district != town.postcode, district, area + "31"), ~unnamed)
 
 
-def distance_km(a: Town, b: Town) -> float:
-    return KM_PER_DEGREE * hypot(a.lat - b.lat, (a.lon - b.lon) * cos(radians(a.lat)))
+def split_names(town: Town) -> Texts:
+    return column(SPLITS).take(town.split)
 
 
-def full_postcode(dice: Dice, town: Town) -> str:
-    """The town's real postcode, with an invented second half where the country has one."""
-    digit = dice.between(0, 9)
-    match town.country:
-        case "GB":
-            end = f"{digit}{dice.pick(BRITISH_LETTERS)}{dice.pick(BRITISH_LETTERS)}"
-        case "CA":
-            end = f"{digit}{dice.pick(CANADIAN_LETTERS)}{dice.between(0, 9)}"
-        case "IE":
-            end = dice.pick(IRISH_LETTERS) + dice.pick(IRISH_LETTERS + "0123456789")
-            end += f"{digit}{dice.pick(IRISH_LETTERS + '0123456789')}"
-        case _:
-            return town.postcode
-    return f"{town.postcode} {end}"
-
-
-def next_postcode(dice: Dice, town: Town, postcode: str) -> str:
-    """The postcode of a building a little further on."""
-    if " " not in postcode:
-        return next_to(dice, town).postcode
-    fresh = full_postcode(dice, town)
-    kept = dice.pick((-1, -1, -2, -2, -3))
-    return postcode[:kept] + fresh[kept:]
+def distance_km(a: Town, b: Town) -> Column:
+    across = (a.lon - b.lon) * np.cos(np.radians(a.lat))
+    return np.asarray(KM_PER_DEGREE * np.hypot(a.lat - b.lat, across))
