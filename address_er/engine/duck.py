@@ -26,7 +26,7 @@ from address_er.progress import progress
 
 # Large enough that the work per batch is lost in the work per row.
 BATCH_ROWS = 65_536
-BLOCKS_WORTH_SHARING = 40
+BLOCKS_WORTH_SHARING = 10
 # DuckDB spills what does not fit. The rest of 4 GiB is for Arrow, the model and the Delta writer.
 MEMORY_LIMIT = "2GB"
 
@@ -71,11 +71,13 @@ class EmbeddedEngine:
     def produce(
         self, count: int, block: Callable[[int], pa.RecordBatch], schema: pa.Schema
     ) -> Frame:
-        from joblib import Parallel, delayed
+        blocks: Iterator[pa.RecordBatch] = map(block, range(count))
+        # Blocks hold Python's lock, so each core needs a process, and that takes a second to start.
+        if count >= BLOCKS_WORTH_SHARING:
+            from joblib import Parallel, delayed
 
-        # Blocks are plain Python, so each core needs a process, and that takes a second to start.
-        workers = Parallel(-1 if count >= BLOCKS_WORTH_SHARING else 1, return_as="generator")
-        blocks = workers(delayed(block)(index) for index in range(count))
+            workers = Parallel(-1, return_as="generator")
+            blocks = workers(delayed(block)(index) for index in range(count))
         return self._store(_reported(blocks, "generating"), schema)
 
     def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:

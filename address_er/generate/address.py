@@ -12,6 +12,8 @@ from address_er.generate.towns import Town
 
 # For a house number or a floor, which can both be 0.
 ABSENT = -1
+# The kinds of street. A site is a shopping centre, an estate or the like.
+NO_STREET, NAMED, NUMBERED, HIGHWAY, GRID, SITE = range(6)
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Street(Columns):
     type: Texts
     direction: Texts
     direction_last: Mask
-    kind: Texts  # named, numbered, highway, grid or site
+    kind: Column
 
     @classmethod
     def of(
@@ -49,22 +51,22 @@ class Street(Columns):
         name: Texts,
         type: Texts | str = "",
         direction: Texts | str = "",
-        kind: Texts | str = "named",
+        kind: int = NAMED,
     ) -> "Street":
         return cls(*(filled(len(name), field) for field in (name, type, direction, False, kind)))
 
     @classmethod
     def blank(cls, size: int) -> "Street":
-        return cls.of(filled(size, ""), kind="")
+        return cls.of(filled(size, ""), kind=NO_STREET)
 
     @property
     def present(self) -> Mask:
-        return has(self.name)
+        return np.not_equal(self.kind, NO_STREET)
 
     @property
     def is_ordinary(self) -> Mask:
         """Whether its type is a word such as Road, which a writer may change or leave out."""
-        return np.logical_or(self.kind == "named", self.kind == "numbered")
+        return np.asarray((self.kind == NAMED) | (self.kind == NUMBERED))
 
     def clear(self, rows: Mask) -> None:
         self[rows] = Street.blank(1)

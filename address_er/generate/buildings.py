@@ -3,7 +3,7 @@
 import numpy as np
 
 from address_er.generate import streets, towns
-from address_er.generate.address import Address, Box, Number
+from address_er.generate.address import NAMED, SITE, Address, Box, Number
 from address_er.generate.columns import Column, Mask, Texts, digits, first_of, has, where
 from address_er.generate.dice import Dice
 from address_er.generate.names import invent, mix
@@ -21,7 +21,7 @@ def building(dice: Dice, town: Town) -> Address:
     address.box[boxed] = _box(dice[boxed], town[boxed])
     address.street[~boxed] = streets.street(dice[~boxed], town[~boxed])
 
-    site = address.street.kind == "site"
+    site = address.street.kind == SITE
     set_back = site | (~boxed & british & dice.chance(0.04))
     on_any, on_named, _ = first_of(set_back & british & dice.chance(0.3), set_back)
     address.via[on_any] = streets.street(dice[on_any], town[on_any])
@@ -79,7 +79,7 @@ def occupier(dice: Dice, address: Address) -> Texts:
     street, town = address.street, address.town_name
     place = dice.either(town, where(has(address.locality), address.locality, town))
     road = street.name + where(has(street.type) & dice.chance(0.5), " " + street.type)
-    nearby = where((street.kind == "named") & dice.chance(0.5), road, place)
+    nearby = where((street.kind == NAMED) & dice.chance(0.5), road, place)
     return invent(dice, "{occupier_name}", nearby=nearby)
 
 
@@ -137,4 +137,4 @@ def unit(dice: Dice) -> Texts:
 
 def _room_on_floor(dice: Dice) -> Column:
     room = 10 * dice.between(0, 3) + dice.either(0, dice.between(0, 9))
-    return np.add(100 * dice.up_to(25), room)
+    return np.asarray(100 * dice.up_to(25) + room)

@@ -12,6 +12,8 @@ Column: TypeAlias = NDArray[Any]
 Texts: TypeAlias = Column
 Mask: TypeAlias = Column
 
+_SMALL_NUMBERS: Texts = np.array(list(map(str, range(10_000))), object)
+
 
 class Columns:
     """A dataclass whose fields are columns of one length, or further `Columns`."""
@@ -22,7 +24,7 @@ class Columns:
     def __getitem__(self, rows: Column) -> Self:
         """A copy of the rows of a mask, or of a list of positions."""
         rows = positions(rows)
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        return type(self)(*[column[rows] for column in vars(self).values()])
 
     def __setitem__(self, rows: Column, other: Self) -> None:
         rows = positions(rows)
@@ -54,7 +56,9 @@ def filled(size: int, value: Any) -> Column:
 
 
 def has(texts: Texts) -> Mask:
-    return texts.astype(bool)
+    """Which texts are not empty."""
+    # Python has one empty string, and comparing references is ten times as fast as comparing text.
+    return np.not_equal(np.frombuffer(texts.tobytes(), np.uintp), id(""))
 
 
 def where(rows: Mask, text: Texts | str, otherwise: Texts | str = "") -> Texts:
@@ -72,9 +76,8 @@ def first_of(*conditions: Mask) -> list[Mask]:
 
 def each(function: Callable[..., Any], *arguments: Any, dtype: type = object) -> Column:
     """The function's result for each row. An argument that is no column goes to every call."""
-    size = next(len(given) for given in arguments if isinstance(given, np.ndarray))
-    values = (x.tolist() if isinstance(x, np.ndarray) else repeat(x) for x in arguments)
-    return np.fromiter(map(function, *values), dtype, size)
+    values = [x.tolist() if isinstance(x, np.ndarray) else repeat(x) for x in arguments]
+    return np.fromiter(map(function, *values), dtype)
 
 
 def holds(rows: Mask, test: Callable[..., Any], *columns: Column) -> Mask:
@@ -85,7 +88,10 @@ def holds(rows: Mask, test: Callable[..., Any], *columns: Column) -> Mask:
 
 
 def digits(numbers: Column) -> Texts:
-    return each(str, numbers)
+    texts = _SMALL_NUMBERS.take(numbers, mode="clip")
+    others = (numbers < 0) | (numbers >= len(_SMALL_NUMBERS))
+    texts[others] = each(str, numbers[others])
+    return texts
 
 
 def starts_with_digit(text: str) -> bool:

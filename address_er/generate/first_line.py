@@ -3,7 +3,7 @@
 import numpy as np
 
 from address_er.generate import spelling
-from address_er.generate.address import Address, Number, Street
+from address_er.generate.address import GRID, HIGHWAY, NUMBERED, SITE, Address, Number, Street
 from address_er.generate.columns import (
     Column,
     Mask,
@@ -69,7 +69,7 @@ _BOXES = ("PO Box", "PO Box", "P.O. Box", "P O Box", "Box", "POB", "Post Office 
 def street_line(dice: Dice, address: Address, habits: Habits) -> Part:
     line, town, numbered = Part(dice.size), address.town, address.number.present
     in_site, marked, _ = first_of(
-        numbered & (address.street.kind == "site") & dice.chance(0.6),
+        numbered & (address.street.kind == SITE) & dice.chance(0.6),
         numbered & ~town.within("US") & dice.chance(0.012),
     )
     line.append(in_site, dice[in_site].pick(("Unit", "Unit", "Units", "Shop")), "n")
@@ -127,7 +127,8 @@ def add_street(
     dice: Dice, line: Part, rows: Mask, street: Street, region: Texts, habits: Habits
 ) -> None:
     """Write the streets of some rows at the end of their lines."""
-    dice, street, region, habits = dice[rows], street[rows], region[rows], habits[rows]
+    at = rows.nonzero()[0]
+    dice, street, region, habits = dice[rows], street[at], region[at], habits[at]
     name = _street_name(dice, street, region, habits)
     kind, kind_first, fused = _street_type(dice, street, name, region, habits)
     name[fused] += each(str.lower, street.type[fused])
@@ -136,20 +137,19 @@ def add_street(
         dice[headed], street.direction[headed], region[headed], habits.shortens[headed]
     )
 
-    highway = street.kind == "highway"
+    highway = street.kind == HIGHWAY
     last = headed & (street.direction_last != dice.chance(0.25 * highway + 0.04))
-    counted = holds(headed, starts_with_digit, where(highway, street.name, name))
-    glued = headed & ~last & dice.chance(np.where(counted, 0.06, 0.004))
-    glued = holds(glued, lambda text: len(text) < 3, direction)
+    roll = dice.random()
+    glued = holds(headed & ~last & (roll < 0.06), lambda text: len(text) < 3, direction)
+    glued &= highway | holds(glued, starts_with_digit, name) | (roll < 0.004)
     for text, leads in ((kind, glued & kind_first), (name, glued & ~kind_first)):
         text[leads] = direction[leads] + text[leads]
 
-    at = rows.nonzero()[0]
     for written, text, role in (
         (headed & ~last & ~glued, direction, "d"),
         (kind_first, kind, np.where(glued, UNKNOWN_ROLE, "t")),
-        (has(name), name, np.where(glued & ~kind_first, UNKNOWN_ROLE, "s")),
-        (has(kind) & ~kind_first, kind, np.where(street.kind == "grid", "d", "t")),
+        (np.ones_like(headed), name, np.where(glued & ~kind_first, UNKNOWN_ROLE, "s")),
+        (has(kind) & ~kind_first, kind, np.where(street.kind == GRID, "d", "t")),
         (last, direction, "d"),
     ):
         line.append(at[written], text[written], role if isinstance(role, str) else role[written])
@@ -158,7 +158,7 @@ def add_street(
 def _street_name(dice: Dice, street: Street, region: Texts, habits: Habits) -> Texts:
     name = street.name.copy()
     highway, numbered, _, worded = first_of(
-        street.kind == "highway", street.kind == "numbered", street.kind == "grid"
+        street.kind == HIGHWAY, street.kind == NUMBERED, street.kind == GRID
     )
     system = _HIGHWAYS.pick(dice[highway], street.type[highway])
     name[highway] = each(str.format, system, region[highway]) + name[highway]
@@ -176,8 +176,8 @@ def _street_type(
     quebec = (region == "QC") & dice.chance(0.5)
     in_french[quebec] = _FRENCH.pick(dice[quebec], street.type[quebec])
     highway, site, french, lettered, fused, _ = first_of(
-        street.kind == "highway",
-        street.kind == "site",
+        street.kind == HIGHWAY,
+        street.kind == SITE,
         has(in_french),
         holds(street.type == "Avenue", lambda text: len(text) == 1 and text.isalpha(), name),
         holds(typed & dice.chance(0.008), lambda x, y: x == y and x.isalpha(), name, street.name),

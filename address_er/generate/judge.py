@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from address_er.generate.address import ABSENT, Address, Number, Street
+from address_er.generate.address import ABSENT, GRID, HIGHWAY, SITE, Address, Number, Street
 from address_er.generate.columns import Column, Mask, Texts, has, holds, starts_with_digit
 from address_er.generate.findings import AGREES, UNKNOWN, Finding, decide, stronger, weaker
 from address_er.generate.names import WORDS
@@ -126,9 +126,9 @@ def _street(a: Street, b: Street) -> Finding:
     types_differ = has(a.type) & has(b.type) & (a.type != b.type)
     return decide(
         (~both, *UNKNOWN),
-        (names_differ | ((a.kind == "highway") != (b.kind == "highway")), 0, "street_differs"),
+        (names_differ | ((a.kind == HIGHWAY) != (b.kind == HIGHWAY)), 0, "street_differs"),
         (directions_differ & has(a.direction) & has(b.direction), 0, "direction_differs"),
-        (types_differ & ((a.kind == "grid") | (b.kind == "grid")), 0, "direction_differs"),
+        (types_differ & ((a.kind == GRID) | (b.kind == GRID)), 0, "direction_differs"),
         # 46th Street and 46th Place are neighbours. Oak Avenue for Oak Street is as often a slip.
         (holds(types_differ, starts_with_digit, a.name), 0.2, "street_type_differs"),
         (types_differ, 0.58, "street_type_differs"),
@@ -217,7 +217,7 @@ def _unnumbered(a: Address, b: Address, street: Finding, postcodes: Postcodes) -
     same_street, codes = street.chance > 0.5, (a.postcode, b.postcode)
     ours = (a.house, a.host, a.occupier)
     named, in_common = _names(ours, (b.house, b.host, b.occupier))
-    one_site = same_street & (a.street.kind == "site") & (b.street.kind == "site")
+    one_site = same_street & (a.street.kind == SITE) & (b.street.kind == SITE)
     shared, distinctive = np.zeros_like(named), np.zeros_like(named)
     for name, rows in zip((*ours, a.street.name), (*in_common, one_site), strict=True):
         shared |= rows

@@ -57,7 +57,7 @@ def add_place(dice: Dice, layout: Layout, address: Address, habits: Habits) -> N
     layout.add(rows, repeated[rows], "p")
 
     def last_or_before(early: Mask) -> Column:
-        return np.maximum(layout.size - early, start)
+        return layout.size - (early & (layout.size > start))
 
     rows = has(address.region)
     region = _region(dice[rows], address.region[rows], town[rows])
@@ -99,7 +99,7 @@ def _region(dice: Dice, region: Texts, town: Town) -> Texts:
     )
     renamed = county & dice.chance(0.08)
     written[renamed] = dice[renamed].pick(_OLD_COUNTIES)
-    words = Words(written[county])
+    words = Words(written[county], spelling.count_words(written[county]))
     words.all = spelling.keyword(dice.sized(len(words.all)), words.all, 0.2)
     written[county] = words.joined()
     written[dublin] = each(lambda code: f"Dublin {int(code[1:])}", town.postcode[dublin])

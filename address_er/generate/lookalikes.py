@@ -2,14 +2,17 @@
 
 from functools import cache
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from address_er.generate.columns import Column
+from address_er.generate.columns import Column, Mask, Texts, column
 from address_er.generate.dice import Dice, Die
-from address_er.generate.names import WORDS, well_known, well_known_list
+from address_er.generate.names import WORDS, second_halves, well_known, well_known_list
 from address_er.text.likeness import is_respelling
 
+# The most that two words differ by and still look alike.
+_EDITS = 2
 _AFTER = ("Hill", "Park", "View", "Ridge", "Creek", "Lake", "Mill", "Farm", "Center")
 _BEFORE = ("Old", "New", "Upper", "Lower", "Little", "Great", "Back")
 
@@ -62,8 +65,8 @@ def similar_name(die: Die, name: str, takes_letter: bool, spare_word: str) -> st
 
 def _lookalike(die: Die, word: str) -> str:
     """Another real word: a letter or two away, or with one half in common."""
-    for half in filter(word.endswith, WORDS["second_half"]):
-        if len(word) > len(half) + 2 and die.chance(0.7):
+    for half in second_halves(word):
+        if die.chance(0.7):
             if die.chance(0.5):
                 return die.pick(WORDS["first_half"]) + half
             return word.removesuffix(half) + die.pick(WORDS["second_half"])
@@ -71,6 +74,20 @@ def _lookalike(die: Die, word: str) -> str:
 
 
 @cache
+def _letters_of_known_words() -> tuple[Texts, Mask]:
+    """The words, and for each byte, which of them have it."""
+    known = well_known_list()
+    spelt = np.array([word.encode() for word in known]).view(np.uint8).reshape(len(known), -1)
+    letters = np.zeros((256, len(known)), bool)
+    letters[spelt.T, np.arange(len(known))] = True
+    return column(known), letters
+
+
+@cache
 def _real_lookalikes(word: str) -> list[str]:
-    found = process.extract(word, well_known_list(), scorer=OSA.distance, score_cutoff=2)
+    known, letters = _letters_of_known_words()
+    # An edit loses one letter at most, so most words are ruled out without being compared.
+    shared = letters[list(set(word.encode()))].sum(axis=0, dtype=np.uint8)
+    close = known[shared >= len(set(word)) - _EDITS].tolist()
+    found = process.extract(word, close, scorer=OSA.distance, score_cutoff=_EDITS)
     return [other for other, *_ in found if not is_respelling(word.lower(), other.lower())]

@@ -1,8 +1,10 @@
 """Invented names for streets, premises, people and localities."""
 
 import re
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from itertools import accumulate, pairwise
+from operator import add
 
 import numpy as np
 import pyarrow as pa
@@ -63,21 +65,23 @@ def invent(dice: Dice, pattern: str, **given: Texts) -> Texts:
     A slot holds options, `{Old|New}`, a range, `{2..99}`, or the name of a given column, of one
     of `FORMS` or of a list of words.
     """
-    pieces = _pieces(pattern)
-    if not (dice.size and pieces):
-        return filled(dice.size, "")
-    first, *rest = (_slot(dice, text[1:-1], given) if text[0] == "{" else text for text in pieces)
-    return sum(rest, filled(dice.size, first))
+    if not dice.size or "{" not in pattern:
+        return filled(dice.size, pattern)
+    pieces = [_slot(dice, x[1:-1], given) if x[0] == "{" else x for x in _pieces(pattern)]
+    return np.asarray(reduce(add, pieces))
 
 
 def mix(dice: Dice, weights: dict[str, float], **given: Texts) -> Texts:
     """As `invent`, with a pattern drawn for each row."""
-    bounds = np.cumsum(list(weights.values()))
-    drawn, texts = bounds.searchsorted(dice.random() * bounds[-1]), np.empty(dice.size, object)
-    for at, pattern in enumerate(weights):
-        rows = (drawn == at).nonzero()[0]
-        theirs = {name: values[rows] for name, values in given.items()}
-        texts[rows] = invent(dice.sized(len(rows)), pattern, **theirs)
+    if len(weights) == 1:
+        return invent(dice, next(iter(weights)), **given)
+    bounds = [0, *accumulate(weights.values())]
+    roll, texts = dice.random() * bounds[-1], np.empty(dice.size, object)
+    for pattern, (low, high) in zip(weights, pairwise(bounds), strict=True):
+        rows = ((roll >= low) & (roll < high)).nonzero()[0]
+        if len(rows):
+            theirs = {name: values[rows] for name, values in given.items()}
+            texts[rows] = invent(dice.sized(len(rows)), pattern, **theirs)
     return texts
 
 
@@ -88,7 +92,7 @@ def _pieces(pattern: str) -> list[str]:
 
 def _slot(dice: Dice, slot: str, given: dict[str, Texts]) -> Texts:
     if slot in given:
-        return given[slot]
+        return given[slot].copy()
     if slot in FORMS:
         return mix(dice, FORMS[slot], **given)
     if "|" in slot:
@@ -96,6 +100,17 @@ def _slot(dice: Dice, slot: str, given: dict[str, Texts]) -> Texts:
     if ".." in slot:
         return digits(dice.between(*map(int, slot.split(".."))))
     return dice.pick(_word_lists()[slot])
+
+
+def second_halves(word: str) -> list[str]:
+    """The endings, such as `field`, that the word has after a first half of its own."""
+    return [half for half in _halves_by_end().get(word[-2:], ()) if word[3:].endswith(half)]
+
+
+@cache
+def _halves_by_end() -> dict[str, list[str]]:
+    halves = WORDS["second_half"]
+    return {half[-2:]: [other for other in halves if other[-2:] == half[-2:]] for half in halves}
 
 
 def read_table(name: str) -> pa.Table:

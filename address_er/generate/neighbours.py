@@ -6,7 +6,18 @@ A change does not choose the label. The policy does, from what the two writers p
 import numpy as np
 
 from address_er.generate import buildings, streets, towns
-from address_er.generate.address import ABSENT, Address, Box, Change, Number, apply
+from address_er.generate.address import (
+    ABSENT,
+    GRID,
+    NAMED,
+    NUMBERED,
+    SITE,
+    Address,
+    Box,
+    Change,
+    Number,
+    apply,
+)
 from address_er.generate.columns import (
     Column,
     Mask,
@@ -105,14 +116,14 @@ def other_street(dice: Dice, b: Address) -> None:
     fresh.direction_last[alike] = old.direction_last[alike]
     turned = b.corner & dice.chance(0.5)
     b.via[turned] = old[turned]
-    b.via.clear(~b.corner & (fresh.kind != "site"))
+    b.via.clear(~b.corner & (fresh.kind != SITE))
     b.street[rows] = fresh[rows]
     _move(dice, b, np.ones_like(rows), keeps_postcode=b.town.by_country({"GB": 0.1}, 0.4))
 
 
 def similar_street(dice: Dice, b: Address) -> None:
     """The same number on a street whose name is much like this one's."""
-    rows, takes_letter = b.street.present, (b.street.kind == "numbered") & b.town.within("CA")
+    rows, takes_letter = b.street.present, (b.street.kind == NUMBERED) & b.town.within("CA")
     spare = invent(dice[rows], "{proper_word}")
     b.street.name[rows] = dice.each(similar_name, b.street.name[rows], takes_letter[rows], spare)
     _move(dice, b, rows, keeps_postcode=b.town.by_country({"GB": 0.1}, 0.5))
@@ -125,7 +136,7 @@ def other_direction(dice: Dice, b: Address) -> None:
     )
     other, strays = _OTHER_DIRECTIONS.pick(dice, old), dice.chance(0.1)
     other = where(strays, _DIRECTIONS_OF_OTHER_KIND.pick(dice, old, otherwise=other), other)
-    crossed, turned, _ = first_of(headed & (street.kind == "grid") & dice.chance(0.5), headed)
+    crossed, turned, _ = first_of(headed & (street.kind == GRID) & dice.chance(0.5), headed)
     street.type[crossed] = where(strays, other, dice.pick(CARDINAL))[crossed]
     street.direction[turned] = other[turned]
     street.direction[added] = dice[added].pick(CARDINAL)
@@ -135,7 +146,7 @@ def other_direction(dice: Dice, b: Address) -> None:
 
 def other_type(dice: Dice, b: Address) -> None:
     street = b.street
-    rows, numbered = has(street.type) & street.is_ordinary, street.kind == "numbered"
+    rows, numbered = has(street.type) & street.is_ordinary, street.kind == NUMBERED
     other = _OTHER_NUMBERED_TYPES.pick(dice, street.type, otherwise=dice.pick(NUMBERED_TYPES))
     street.type[rows] = where(numbered, other, streets.street_type(dice, b.town))[rows]
     _move(dice, b, rows, keeps_postcode=0.6)
@@ -185,7 +196,7 @@ def other_entrance(dice: Dice, b: Address) -> None:
     corner, road, longer, side, _ = first_of(
         b.corner,
         b.via.present,
-        (b.street.kind == "named") & b.town.within("GB") & dice.chance(0.2),
+        (b.street.kind == NAMED) & b.town.within("GB") & dice.chance(0.2),
         b.street.present & b.town.british,
     )
     b.street[corner], b.via[corner] = b.via[corner], b.street[corner]
@@ -226,7 +237,8 @@ def change_each(dice: Dice, b: Address) -> Texts:
     apply(within_range, dice, b, varied & ranged)
     apply(other_letter, dice, b, varied & ~ranged)
     for at, change in enumerate(CHANGES):
-        apply(change, dice, b, drawn == at)
+        if change is not same_building:
+            apply(change, dice, b, drawn == at)
     return column(change.__name__ for change in CHANGES).take(drawn)
 
 

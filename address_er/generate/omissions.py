@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from address_er.generate import buildings, postcodes, towns
-from address_er.generate.address import ABSENT, Address
+from address_er.generate.address import ABSENT, HIGHWAY, Address
 from address_er.generate.columns import Columns, Mask, first_of, has
 from address_er.generate.dice import Dice
 from address_er.generate.names import invent
@@ -85,7 +85,7 @@ def _street(dice: Dice, address: Address) -> None:
     address.via.clear(dropped | dice.chance(np.where(address.corner, 0.05, 0.45)))
     address.number.clear(dropped & ~british)
     ordinary = street.is_ordinary
-    street.direction[(ordinary | (street.kind == "highway")) & dice.chance(0.05)] = ""
+    street.direction[(ordinary | (street.kind == HIGHWAY)) & dice.chance(0.05)] = ""
     street.type[ordinary & dice.chance(np.where(british, 0.012, 0.09))] = ""
 
 

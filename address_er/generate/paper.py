@@ -17,7 +17,8 @@ from address_er.generate.paper_operations import (
 
 # 10,000 base addresses.
 DEFAULT_PAIRS = 20_000
-BLOCK = 1000
+# About as much work as a block of the realistic profile.
+BLOCK = 4000
 
 # `kind` is the operation on address_2. In a match, address_1 has one too: `first_kind`.
 SCHEMA = pa.schema(

@@ -14,7 +14,7 @@ from address_er.generate.writing import write
 from address_er.policy import LEVELS
 
 # Enough rows that the cost of a call to numpy is lost in the work on them.
-BLOCK = 10_000
+BLOCK = 25_000
 DEFAULT_PAIRS = 100_000
 SCHEMA = pa.schema(
     {
@@ -34,7 +34,7 @@ SCHEMA = pa.schema(
     }
 )
 # A writer now and then leaves out everything, so a few more pairs are made than are needed.
-SPARE = 0.01
+SPARE = 0.002
 
 
 def block(seed: int, start: int, stop: int, total: int) -> pa.RecordBatch:

@@ -8,7 +8,7 @@ import numpy as np
 
 from address_er.generate.columns import Column, Columns, Mask, Texts, each, first_of, has, holds
 from address_er.generate.dice import Choices, Dice, Die
-from address_er.generate.names import WORDS, is_person, well_known
+from address_er.generate.names import WORDS, is_person, second_halves, well_known
 from address_er.text.vocabulary import DATA, REGION_GROUPS, read_groups
 
 # In the vocabulary beside their English forms, but no one's way to shorten those.
@@ -55,9 +55,8 @@ def region_names() -> Choices:
 class Words:
     """The words of a column of texts, end to end."""
 
-    def __init__(self, texts: Texts) -> None:
-        self.counts = each(str.count, texts, " ", dtype=int) + 1
-        self.starts = self.counts.cumsum() - self.counts
+    def __init__(self, texts: Texts, counts: Column) -> None:
+        self.counts, self.starts = counts, counts.cumsum() - counts
         self.all = np.array(" ".join(texts.tolist()).split(" ") if len(texts) else [], object)
 
     def joined(self) -> Texts:
@@ -69,34 +68,40 @@ class Words:
         return np.array("".join(pieces.ravel().tolist()).split("\n")[:-1], object)
 
 
+def count_words(texts: Texts) -> Column:
+    return each(str.count, texts, " ", dtype=int) + 1
+
+
 def keyword(dice: Dice, words: Texts, shortens: float | Column) -> Texts:
     """Words such as Avenue or Suite, in full or in one of their usual short forms."""
-    written, roll = words.copy(), dice.random()
-    short = roll < shortens
-    written[short] = _short_forms().pick(dice[short], words[short], otherwise=words[short])
+    roll = dice.random()
+    written, short = words.copy(), (roll < shortens).nonzero()[0]
+    written[short] = _short_forms().pick(dice.sized(len(short)), words[short], words[short])
     written[holds(roll < 0.12 * shortens, str.__ne__, written, words)] += "."
-    slipped = holds(~short & (roll > 0.99), lambda word: len(word) > 4, words)
+    slipped = holds((roll >= shortens) & (roll > 0.99), lambda word: len(word) > 4, words)
     written[slipped] = dice.each(mistype, words[slipped])
     return written
 
 
 def name(dice: Dice, texts: Texts, habits: Habits) -> Texts:
     """Names of one or more words."""
-    written, roll = texts.copy(), dice.random()
-    spaces = each(str.count, texts, " ", dtype=int)
+    written, roll, counts = texts.copy(), dice.random(), count_words(texts)
     slipped, respelt, _ = first_of(roll < habits.slips, roll < habits.slips + 0.05)
-    honoured, altered, _ = first_of(
-        holds(spaces > 1, _is_honoured, texts), (spaces > 0) | slipped | respelt
+    alone = counts == 1
+    for rows, alter in ((alone & slipped, mistype), (alone & respelt, _respell)):
+        written[rows] = dice.each(alter, texts[rows])
+    rows = (~alone).nonzero()[0]
+    words = Words(texts[rows], counts[rows])
+    written[rows] = _word_by_word(
+        dice.sized(len(rows)), words, habits.shortens[rows], slipped[rows], respelt[rows]
+    )
+
+    honoured, bare, spelt_out, _ = first_of(
+        holds(counts > 2, _is_honoured, texts),
+        holds(~alone & (roll > 0.8), lambda text: text[:4] == "The ", written),
+        (counts > 2) & (roll > 0.7),
     )
     written[honoured] = dice.each(_honoured, texts[honoured])
-    words, shortens = Words(texts[altered]), habits.shortens[altered]
-    written[altered] = _word_by_word(
-        dice[altered], words, shortens, slipped[altered], respelt[altered]
-    )
-    bare, spelt_out, _ = first_of(
-        holds((spaces > 0) & (roll > 0.8), lambda text: text[:4] == "The ", written),
-        (spaces > 1) & (roll > 0.7),
-    )
     written[bare] = each(str.removeprefix, written[bare], "The ")
     written[spelt_out] = each(str.replace, written[spelt_out], " & ", " and ", 1)
     return written
@@ -105,19 +110,19 @@ def name(dice: Dice, texts: Texts, habits: Habits) -> Texts:
 def _word_by_word(
     dice: Dice, words: Words, shortens: Column, slipped: Mask, respelt: Mask
 ) -> Texts:
-    every, several = words.all, (words.counts > 1).repeat(words.counts)
-    share = shortens.repeat(words.counts) * np.where(every == "Saint", 0.9, 0.4)
-    every[several] = keyword(dice.sized(several.sum()), every[several], share[several])
+    share = shortens.repeat(words.counts) * np.where(words.all == "Saint", 0.9, 0.4)
+    every = words.all = keyword(dice.sized(len(share)), words.all, share)
 
-    chosen, roll = dice.below(words.counts), dice.random()
+    chosen = dice.below(words.counts)
     at = words.starts + chosen
     every[at[slipped]] = dice.each(mistype, every[at[slipped]])
-    joins = respelt & (chosen + 1 < words.counts) & (roll < 0.5)
-    joins[joins] = each(str.isalpha, every[at[joins]] + every[at[joins] + 1], dtype=bool)
-    joined, alone = at[joins], respelt & ~joins
+    pairs = respelt & (chosen + 1 < words.counts)
+    pairs[pairs] = each(str.isalpha, every[at[pairs]] + every[at[pairs] + 1], dtype=bool)
+    joins = pairs & dice.chance(0.5)
+    joined, apart = at[joins], respelt & ~joins
     every[joined] = dice.each(_run_together, every[joined], every[joined + 1])
     every[joined + 1] = ""
-    every[at[alone]] = dice.each(_respell, every[at[alone]], roll[alone])
+    every[at[apart]] = dice.each(_respell, every[at[apart]], np.where(pairs[apart], 0.5, 0.75))
     return words.joined()
 
 
@@ -144,11 +149,11 @@ def mistype(die: Die, word: str) -> str:
     return mistype(die, typed) if len(word) > 7 and die.chance(0.12) else typed
 
 
-def _respell(die: Die, word: str, roll: float) -> str:
+def _respell(die: Die, word: str, splits: float = 0.75) -> str:
     """The word split, cut short, or with another ending."""
-    if roll < 0.75:
+    if die.chance(splits):
         return _split(word)
-    if roll < 0.87 and len(word) > 3:
+    if die.chance(0.48) and len(word) > 3:
         if word.endswith("s"):
             return re.sub("'?s$", "", word)
         return word + die.pick(("s", "e", "'s"))
@@ -163,10 +168,11 @@ def _run_together(die: Die, word: str, following: str) -> str:
 
 
 def _split(word: str) -> str:
-    for half in filter(word.endswith, WORDS["second_half"]):
-        if len(half) > 3 and len(word) > len(half) + 2:
+    for half in second_halves(word):
+        if len(half) > 3:
             return f"{word.removesuffix(half)} {half.title()}"
-    return _CLAN.sub(lambda found: found[1].rstrip("'") + " ", word)
+    clan = _CLAN.match(word)
+    return clan[1].rstrip("'") + " " + word[clan.end() :] if clan else word
 
 
 def _is_honoured(text: str) -> bool:

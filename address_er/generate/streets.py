@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from address_er.generate.address import Street
+from address_er.generate.address import GRID, HIGHWAY, NUMBERED, SITE, Street
 from address_er.generate.columns import Texts, digits, filled, first_of, holds, where
 from address_er.generate.dice import Choices, Dice
 from address_er.generate.names import WORDS, invent
@@ -66,9 +66,9 @@ def _other_street(dice: Dice, town: Town) -> Street:
         roll < 0.075, roll < 0.085, town.within("NZ") & (roll < 0.11)
     )
     name = invent(dice[site], "{proper_name}")
-    found[site] = Street.of(name, dice[site].pick(WORDS["site"]), kind="site")
-    found[numbered] = Street.of(digits(dice[numbered].up_to(12)), "Avenue", kind="numbered")
-    found[highway] = Street.of(digits(dice[highway].up_to(90)), "State", kind="highway")
+    found[site] = Street.of(name, dice[site].pick(WORDS["site"]), kind=SITE)
+    found[numbered] = Street.of(digits(dice[numbered].up_to(12)), "Avenue", kind=NUMBERED)
+    found[highway] = Street.of(digits(dice[highway].up_to(90)), "State", kind=HIGHWAY)
     found[named] = named_street(dice[named], town[named])
 
     halved, headed, _ = first_of(town.within("IE") & (roll > 0.75), roll > 0.96)
@@ -85,7 +85,7 @@ def _american_street(dice: Dice, town: Town) -> Street:
     )
     found[numbered] = _numbered_street(dice[numbered], town[numbered])
     system = _HIGHWAYS.pick(dice[highway], town.country[highway])
-    found[highway] = Street.of(digits(dice[highway].up_to(1999)), system, kind="highway")
+    found[highway] = Street.of(digits(dice[highway].up_to(1999)), system, kind=HIGHWAY)
     found[grid] = _grid_line(dice[grid])
     letter = dice[lettered].pick("ABCDEFGHIJKLMNOPQRSTUW")
     found[lettered] = Street.of(letter, dice[lettered].pick(("Street", "Avenue")))
@@ -102,11 +102,11 @@ def _american_street(dice: Dice, town: Town) -> Street:
 def _numbered_street(dice: Dice, town: Town) -> Street:
     name = digits(dice.between(1, dice.pick((12, 30, 99, 220))))
     name += where(town.within("CA") & dice.chance(0.15), dice.pick("AAB"))
-    return Street.of(name, dice.pick(NUMBERED_TYPES), kind="numbered")
+    return Street.of(name, dice.pick(NUMBERED_TYPES), kind=NUMBERED)
 
 
 def _grid_line(dice: Dice) -> Street:
     """As in Utah: West 500 South."""
     up, across, turned = dice.pick(CARDINAL[:2]), dice.pick(CARDINAL[2:]), dice.chance(0.5)
     name = digits(50 * dice.between(2, 180))
-    return Street.of(name, where(turned, across, up), where(turned, up, across), kind="grid")
+    return Street.of(name, where(turned, across, up), where(turned, up, across), kind=GRID)

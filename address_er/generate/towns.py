@@ -117,7 +117,7 @@ class Town(Columns):
 
     @property
     def lat(self) -> Column:
-        return np.add(atlas().lat[self.row], self.invented * 15 / KM_PER_DEGREE)
+        return np.asarray(atlas().lat[self.row] + self.invented * 15 / KM_PER_DEGREE)
 
     @property
     def lon(self) -> Column:

@@ -118,7 +118,7 @@ def _flat(dice: Dice, unit: Texts, country: Texts, shortens: Column) -> Texts:
     several = holds(dice.chance(0.05), str.isdigit, unit)
     last = digits(unit[several].astype(np.int64) + dice[several].up_to(4))
     label[several] += dice[several].pick(("-", " & ", "/")) + last
-    return np.add(lead, label)
+    return np.asarray(lead + label)
 
 
 def _slipped_word(die: Die, word: str, gap: str) -> str:
