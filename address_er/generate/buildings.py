@@ -48,7 +48,7 @@ def _give_name_alone(dice: Dice, address: Address, rows: Mask, site: Mask) -> No
     town = address.town
     house, host, _ = first_of(rows & dice.chance(np.where(town.british, 0.38, 0.2)), rows)
     address.house[house] = invent(dice[house], "{house_name}")
-    address.host[host] = occupier(dice[host], address[host])
+    address.host[host] = occupier(dice, address, host)
     streetless, address.corner, _ = first_of(
         rows & dice.chance(town.by_country({"IE": 0.35}, 0.04)),
         rows & ~site & dice.chance(np.where(town.british, 0.02, 0.3)),
@@ -67,17 +67,17 @@ def _give_number(dice: Dice, address: Address, rows: Mask, site: Mask) -> None:
         rows & dice.chance(np.where(british, 0.3, 0.08)),
         rows & dice.chance(town.by_country({"GB": 0, "AU": 0.1, "NZ": 0.1}, 0.02)),
     )
-    address.host[host] = occupier(dice[host], address[host])
+    address.host[host] = occupier(dice, address, host)
     centres = {"{town} {site}": 1.0, "{proper_name} {site}": 1.0}
     address.host[centre] = mix(dice[centre], centres, town=town.name[centre])
     boxed = rows & ~british & dice.chance(0.03)
     address.box[boxed] = Box.of(dice[boxed].up_to(9999))
 
 
-def occupier(dice: Dice, address: Address) -> Texts:
-    """A business or institution, often named after its street or town."""
-    street, town = address.street, address.town_name
-    place = dice.either(town, where(has(address.locality), address.locality, town))
+def occupier(dice: Dice, address: Address, rows: Mask) -> Texts:
+    """A business or institution for each of these rows, often named after its street or town."""
+    dice, street, locality = dice[rows], address.street[rows], address.locality[rows]
+    place = where(has(locality) & dice.chance(0.5), locality, address.town_name[rows])
     road = street.name + where(has(street.type) & dice.chance(0.5), " " + street.type)
     nearby = where((street.kind == NAMED) & dice.chance(0.5), road, place)
     return invent(dice, "{occupier_name}", nearby=nearby)

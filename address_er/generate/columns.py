@@ -31,6 +31,12 @@ class Columns:
         for name, column in vars(self).items():
             column[rows] = getattr(other, name)
 
+    def swap(self, other: Self, rows: Mask) -> None:
+        at = positions(rows)
+        for name, ours in vars(self).items():
+            theirs = getattr(other, name)
+            ours[at], theirs[at] = theirs[at], ours[at]
+
     def copy(self) -> Self:
         return type(self)(*(column.copy() for column in vars(self).values()))
 

@@ -3,7 +3,7 @@
 Every draw comes from `random`, the one method that neither Python nor numpy is likely to change.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from address_er.generate.columns import Column, Mask, Texts, column, each, filled
+from address_er.text.arrays import owners
 
 T = TypeVar("T")
 
@@ -79,6 +80,11 @@ class Dice:
         return each(function, self.die, *columns, dtype=dtype)
 
 
+def weighted(weights: Iterable[int]) -> Column:
+    """Positions to `pick` from, each as often as its weight."""
+    return owners(column(weights))
+
+
 class Choices:
     """A list of options for each key, to pick from by a column of keys."""
 
@@ -90,5 +96,8 @@ class Choices:
 
     def pick(self, dice: Dice, keys: Texts, otherwise: Texts | str = "") -> Texts:
         at = each(self._index.get, keys, -1, dtype=int)
-        picked = self._options[self._starts[at] + dice.below(self._sizes[at])]
-        return np.where(at < 0, otherwise, picked)
+        return np.where(at < 0, otherwise, self.pick_at(dice, at))
+
+    def pick_at(self, dice: Dice, at: Column) -> Texts:
+        """As `pick`, by the positions of the keys."""
+        return np.asarray(self._options[self._starts[at] + dice.below(self._sizes[at])])

@@ -1,7 +1,5 @@
 """Write the locality, town, region, postcode and country of an address."""
 
-import numpy as np
-
 from address_er.generate import spelling
 from address_er.generate.address import Address
 from address_er.generate.columns import (

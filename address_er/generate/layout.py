@@ -7,10 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from address_er.generate.columns import Column, Mask, Texts, filled, positions
+from address_er.generate.arrow import cut, from_arrow, side_by_side, to_arrow
+from address_er.generate.columns import Column, Mask, Texts, column, filled, positions
 from address_er.text.arrays import offsets, spans
 
 MOST_PIECES, MOST_PARTS = 8, 20
+_GAPS = to_arrow(column(["", " ", ", "]))
 
 
 class Part:
@@ -109,21 +111,16 @@ class Layout:
         pieces = spans(offsets(lengths)[parts], lengths[parts])
         part_starts = offsets(lengths[parts])
         row_starts = part_starts[offsets(self.size)]
-        texts = pa.array(np.concatenate(self._texts), pa.string()).take(pieces)
+        texts = to_arrow(np.concatenate(self._texts)).take(to_arrow(pieces))
 
         gap = np.ones(len(pieces) + 1, np.int8)
         gap[part_starts[:-1][comma_before]] = 2
         gap[row_starts] = 0
-        spaced = pc.binary_join_element_wise(pa.array(["", " ", ", "]).take(gap[:-1]), texts, "")
-        words = pc.count_substring(texts, " ").to_numpy() + 1
+        spaced = side_by_side(_GAPS.take(to_arrow(gap[:-1])), texts)
+        words = from_arrow(pc.count_substring(texts, " ")) + 1
         roles = np.concatenate(self._roles).view(np.uint32).astype(np.uint8)[pieces].repeat(words)
-        text_starts = offsets(pc.binary_length(spaced).to_numpy())[row_starts]
+        text_starts = offsets(from_arrow(pc.binary_length(spaced)))[row_starts]
         return (
-            _cut(spaced.buffers()[2], text_starts),
-            _cut(pa.py_buffer(roles), offsets(words)[row_starts]),
+            cut(spaced.buffers()[2], text_starts),
+            cut(pa.py_buffer(roles), offsets(words)[row_starts]),
         )
-
-
-def _cut(letters: pa.Buffer, starts: Column) -> pa.Array:
-    bounds = pa.py_buffer(starts.astype(np.int32))
-    return pa.StringArray.from_buffers(len(starts) - 1, bounds, letters)

@@ -3,15 +3,15 @@
 import re
 from functools import cache, reduce
 from importlib.resources import files
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from operator import add
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from address_er.generate.columns import Texts, column, digits, filled
-from address_er.generate.dice import Dice
+from address_er.generate.columns import Column, Texts, column, digits, filled
+from address_er.generate.dice import Choices, Dice, weighted
 from address_er.text.vocabulary import read_groups, spell
 
 FILES = files("address_er.generate") / "data"
@@ -20,10 +20,10 @@ WORDS = {
     for group, lines in read_groups((FILES / "words.txt").read_text(encoding="utf-8")).items()
 }
 
+# A `proper_word` is of the kind that streets and houses are named with, from one of these lists.
+_PROPER_WORDS = {"street": 40, "surname": 22, "compound": 23, "rare_name": 15}
 # Each kind of name, as patterns for `invent` with their weights.
 FORMS: dict[str, dict[str, float]] = {
-    "compound": {"{first_half}{second_half}": 1},
-    "proper_word": {"{street}": 40, "{surname}": 22, "{compound}": 23, "{rare_name}": 15},
     "proper_name": {
         "{proper_word}": 76,
         "{proper_word} {street}": 10,
@@ -54,7 +54,7 @@ FORMS: dict[str, dict[str, float]] = {
     "shop_name": {"{surname}'s": 1, "{compound}": 1, "{2..99} Stores": 1},
     "occupier_article": {"The ": 14, "": 86},
     "trading_name": {"{nearby}": 40, "{proper_name}": 60},
-    "addressee": {"{Attn |Attn: |c/o |C/O |Mr |Mrs |Ms |Dr |FAO |||}{person}": 1},
+    "addressee": {"{Attn|Attn:|c/o|C/O|Mr|Mrs|Ms|Dr|FAO} {person}": 3, "{person}": 1},
     "person": {"{given_name}": 1, "{given_name} {surname}": 1, "{surname}": 1},
 }
 
@@ -62,8 +62,8 @@ FORMS: dict[str, dict[str, float]] = {
 def invent(dice: Dice, pattern: str, **given: Texts) -> Texts:
     """A text for each row, with every slot of the pattern filled.
 
-    A slot holds options, `{Old|New}`, a range, `{2..99}`, or the name of a given column, of one
-    of `FORMS` or of a list of words.
+    A slot holds options, `{Old|New}`, a range, `{2..99}`, `proper_word`, or the name of a given
+    column, of one of `FORMS` or of a list of words.
     """
     if not dice.size or "{" not in pattern:
         return filled(dice.size, pattern)
@@ -73,8 +73,6 @@ def invent(dice: Dice, pattern: str, **given: Texts) -> Texts:
 
 def mix(dice: Dice, weights: dict[str, float], **given: Texts) -> Texts:
     """As `invent`, with a pattern drawn for each row."""
-    if len(weights) == 1:
-        return invent(dice, next(iter(weights)), **given)
     bounds = [0, *accumulate(weights.values())]
     roll, texts = dice.random() * bounds[-1], np.empty(dice.size, object)
     for pattern, (low, high) in zip(weights, pairwise(bounds), strict=True):
@@ -95,6 +93,9 @@ def _slot(dice: Dice, slot: str, given: dict[str, Texts]) -> Texts:
         return given[slot].copy()
     if slot in FORMS:
         return mix(dice, FORMS[slot], **given)
+    if slot == "proper_word":
+        lists, positions = _proper_words()
+        return lists.pick_at(dice, dice.pick(positions))
     if "|" in slot:
         return dice.pick(slot.split("|"))
     if ".." in slot:
@@ -121,10 +122,17 @@ def read_table(name: str) -> pa.Table:
 def _word_lists() -> dict[str, Texts]:
     people = {kind: names[0] for kind, names in read_table("names.parquet").to_pydict().items()}
     derived = {
+        "compound": list(map("".join, product(WORDS["first_half"], WORDS["second_half"]))),
         "plural": [f"{word.rstrip('s')}s" for word in WORDS["street"]],
         "count": [spell(count, as_ordinal=False)[0].title() for count in range(2, 13)],
     }
     return {name: column(words) for name, words in (WORDS | people | derived).items()}
+
+
+@cache
+def _proper_words() -> tuple[Choices, Column]:
+    lists = Choices({name: _word_lists()[name].tolist() for name in _PROPER_WORDS})
+    return lists, weighted(_PROPER_WORDS.values())
 
 
 @cache

@@ -30,7 +30,7 @@ from address_er.generate.columns import (
     holds,
     where,
 )
-from address_er.generate.dice import Choices, Dice
+from address_er.generate.dice import Choices, Dice, weighted
 from address_er.generate.lookalikes import other_values, similar_name
 from address_er.generate.names import invent, mix
 from address_er.generate.postcodes import next_postcode
@@ -199,7 +199,7 @@ def other_entrance(dice: Dice, b: Address) -> None:
         (b.street.kind == NAMED) & b.town.within("GB") & dice.chance(0.2),
         b.street.present & b.town.british,
     )
-    b.street[corner], b.via[corner] = b.via[corner], b.street[corner]
+    b.street.swap(b.via, corner)
     b.street[road] = b.via[road]
     b.via.clear(road)
     renumbered = road & dice.chance(0.8)
@@ -230,7 +230,7 @@ _ELSEWHERE = (other_street, similar_street, other_direction, other_type, other_t
 
 def change_each(dice: Dice, b: Address) -> Texts:
     """Make one of `CHANGES` to each building, and give its name."""
-    drawn = dice.pick(np.repeat(np.arange(len(CHANGES)), list(CHANGES.values())))
+    drawn = dice.pick(weighted(CHANGES.values()))
     # Numbers vary as much on two streets as on one, or a range would hint at a match.
     varied = column(change in _ELSEWHERE for change in CHANGES)[drawn] & dice.chance(0.16)
     ranged = dice.chance(0.8)
@@ -255,7 +255,7 @@ def _rename(dice: Dice, b: Address, rows: Mask, keeps: float) -> None:
     rest = each(lambda name: name.partition(" ")[2], b.house[alike])
     b.house[alike] = invent(dice[alike], "{proper_word} {rest}", rest=rest)
     b.house[house & ~alike] = invent(dice[house & ~alike], "{house_name}")
-    b.host[host] = buildings.occupier(dice[host], b[host])
+    b.host[host] = buildings.occupier(dice, b, host)
     boxed = rows & b.box.present & b.street.present
     b.box[boxed] = Box.of(dice[boxed].up_to(9999))
     b.box.clear(boxed & dice.chance(0.5))

@@ -10,7 +10,7 @@ import numpy as np
 from address_er.generate import buildings, postcodes, towns
 from address_er.generate.address import ABSENT, HIGHWAY, Address
 from address_er.generate.columns import Columns, Mask, first_of, has
-from address_er.generate.dice import Dice
+from address_er.generate.dice import Dice, weighted
 from address_er.generate.names import invent
 from address_er.generate.towns import Town
 
@@ -37,8 +37,7 @@ _SCOPES = {
 
 def any_scope(dice: Dice, town: Town) -> Scope:
     british, other = (
-        dice.pick(np.repeat(np.arange(len(_SCOPES)), weights))
-        for weights in zip(*_SCOPES.values(), strict=True)
+        dice.pick(weighted(weights)) for weights in zip(*_SCOPES.values(), strict=True)
     )
     return Scope(*np.transpose(list(_SCOPES)))[np.where(town.within("GB"), british, other)]
 
@@ -69,7 +68,7 @@ def as_written(dice: Dice, building: Address, scope: Scope) -> Address:
 def _premises(dice: Dice, address: Address) -> None:
     british = address.town.british
     occupied = dice.chance(np.where(british, 0.16, 0.05))
-    address.occupier[occupied] = buildings.occupier(dice[occupied], address[occupied])
+    address.occupier[occupied] = buildings.occupier(dice, address, occupied)
     address.number.clear(dice.chance(np.where(british, 0.05, 0.012)))
     numbered, on_street = address.number.present, address.street.present
     address.house[numbered & dice.chance(0.45)] = ""

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from address_er.generate import omissions
+from address_er.generate.arrow import to_arrow
 from address_er.generate.buildings import building
 from address_er.generate.dice import Dice
 from address_er.generate.judge import judge
@@ -52,30 +53,27 @@ def _pairs(dice: Dice) -> pa.RecordBatch:
     omissions.move_in(dice, first)
     second = first.copy()
     kind = change_each(dice, second)
-    swapped = dice.chance(0.5)
-    first[swapped], second[swapped] = second[swapped], first[swapped]
+    first.swap(second, dice.chance(0.5))
 
     scope = omissions.any_scope(dice, first.town)
     a = omissions.as_written(dice, first, scope)
     other = dice.chance(0.6)
     scope[other] = omissions.any_scope(dice[other], first.town[other])
     b = omissions.as_written(dice, second, scope)
-    reason, *chances = judgement = judge(a, b)
+    verdict = judge(a, b)
     (text_a, roles_a), (text_b, roles_b) = write(dice, a), write(dice, b)
-    label, undecidable = (
-        judgement.building > 0.5,
-        (judgement.building > 0.1) & (judgement.building < 0.9),
-    )
-    columns = [
-        *(
-            text_a,
-            text_b,
-            label.astype(np.int32),
-            kind,
-            split_names(first.town),
-            first.town.country,
-        ),
-        *(reason, undecidable, *chances, roles_a, roles_b, first.identity(), second.identity()),
-    ]
-    written = pc.and_(pc.not_equal(text_a, ""), pc.not_equal(text_b, ""))
-    return pa.record_batch(columns, schema=SCHEMA).filter(written)
+    facts = {
+        "label": (verdict.building > 0.5).astype(np.int32),
+        "kind": kind,
+        "split": split_names(first.town),
+        "country": first.town.country,
+        "reason": verdict.reason,
+        "undecidable": (verdict.building > 0.1) & (verdict.building < 0.9),
+        **{f"chance_{level}": getattr(verdict, level).astype(np.float32) for level in LEVELS},
+        "building_1": first.identity(),
+        "building_2": second.identity(),
+    }
+    columns = {"address_1": text_a, "address_2": text_b, "roles_1": roles_a, "roles_2": roles_b}
+    columns |= {name: to_arrow(values) for name, values in facts.items()}
+    shortest = pc.min_element_wise(pc.binary_length(text_a), pc.binary_length(text_b))
+    return pa.record_batch(columns, schema=SCHEMA).filter(shortest.cast(pa.bool_()))

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from address_er.generate import omissions
+from address_er.generate.arrow import to_arrow
 from address_er.generate.buildings import building
 from address_er.generate.columns import digits
 from address_er.generate.dice import Dice
@@ -33,4 +34,5 @@ def _run(seed: int, run: int) -> pa.RecordBatch:
     scope = omissions.Scope(town, region=dice.chance(0.6), postcode=dice.chance(0.85) | ~town)
     address, _ = write(dice, omissions.as_written(dice, found, scope))
     ids = digits(run * RUN + np.arange(RUN))
-    return pa.record_batch([ids, address, "b" + ids[offsets(counts)[owner]]], schema=SCHEMA)
+    names = "b" + ids[offsets(counts)[owner]]
+    return pa.record_batch([to_arrow(ids), address, to_arrow(names)], schema=SCHEMA)

@@ -9,9 +9,11 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 
+from address_er.generate.arrow import from_arrow, to_arrow
 from address_er.generate.columns import Column, Columns, Mask, Texts, column, digits, each, where
 from address_er.generate.dice import Dice
 from address_er.generate.names import invent, read_table
+from address_er.text.arrays import offsets, owners, spans
 from address_er.text.gazetteer import hyphenates, to_points
 
 # How often each country is drawn.
@@ -26,48 +28,52 @@ SPLITS = ("train", "validation", "test")
 # A town with a larger share of all addresses would unbalance a small split, so it is in train.
 LARGEST_HELD_OUT = 0.003
 # Of the other towns, one in this many goes to each small split, which so gets 5% of the pairs.
-HELD_OUT_EVERY = 16
+HELD_OUT_EVERY = 15
+# Some countries have few towns. With this start to the hash, each has some in every split.
+HASH_START = 214
 
 
 class Atlas:
     """A row for each real town with one of its postcodes, or with the first half of one."""
 
     def __init__(self) -> None:
-        table = read_table("towns.parquet")
+        stored = read_table("towns.parquet")
+        table = {name: stored[name].combine_chunks() for name in stored.column_names}
         self.name, self.name_code = _encoded(table["name"])
         self.country, self.region = _encoded(table["country"])[0], _encoded(table["region"])[0]
-        self.postcode: Texts = table["postcode"].to_numpy()
-        self.lat: Column = table["lat"].to_numpy()
-        self.lon: Column = table["lon"].to_numpy()
+        self.in_country = {country: self.country == country for country in COUNTRIES}
+        self.postcode = from_arrow(table["postcode"])
+        self.lat, self.lon = from_arrow(table["lat"]), from_arrow(table["lon"])
         self.hyphenates = hyphenates(to_points(self.lat, self.lon))
         # The rows of the nearest postcodes.
-        self.near: Column = table["near"].combine_chunks().values.to_numpy().reshape(len(table), -1)
+        self.near = from_arrow(table["near"].values).reshape(len(stored), -1)
         # A town's other names, and the places that adjoin it.
-        self.aliases = table["aliases"].combine_chunks()
-        self.alias_offsets: Column = self.aliases.offsets.to_numpy()
+        self.aliases = table["aliases"].values
+        self.alias_offsets = from_arrow(table["aliases"].offsets)
 
-        urban = np.where(table["population"].to_numpy() > URBAN_POPULATION, URBAN_WEIGHT, 1.0)
+        urban = np.where(from_arrow(table["population"]) > URBAN_POPULATION, URBAN_WEIGHT, 1.0)
         self.share = np.where(self.hyphenates, HYPHENATING_WEIGHT, urban)
         for country, weight in COUNTRIES.items():
-            rows = self.country == country
+            rows = self.in_country[country]
             self.share[rows] *= weight / sum(COUNTRIES.values()) / self.share[rows].sum()
         large = np.bincount(self.name_code, self.share)[self.name_code] > LARGEST_HELD_OUT
         self._always_trained = frozenset(self.name[large | self.hyphenates])
         self.split = self.split_of(self.name)
         self.by_name = self.name_code.argsort(kind="stable")
+        self.name_offsets = offsets(np.bincount(self.name_code))
 
     def split_of(self, names: Texts) -> Column:
         """Positions in `SPLITS`. They depend on a town's name, so no building is in two."""
-        hashed = each(crc32, each(str.encode, names), dtype=int) % HELD_OUT_EVERY
+        hashed = each(crc32, each(str.encode, names), HASH_START, dtype=int) % HELD_OUT_EVERY
         trained = each(self._always_trained.__contains__, names, dtype=bool)
         return np.where(trained | (hashed >= len(SPLITS)), 0, hashed)
 
 
-def _encoded(texts: pa.ChunkedArray) -> tuple[Texts, Column]:
+def _encoded(texts: pa.Array) -> tuple[Texts, Column]:
     """The texts, in which equal ones are one object, and a number for each distinct one."""
-    encoded = texts.combine_chunks().dictionary_encode()
-    codes = encoded.indices.to_numpy()
-    return encoded.dictionary.to_numpy(zero_copy_only=False)[codes], codes
+    encoded = texts.dictionary_encode()
+    codes = from_arrow(encoded.indices)
+    return from_arrow(encoded.dictionary)[codes], codes
 
 
 @cache
@@ -76,8 +82,8 @@ def atlas() -> Atlas:
 
 
 @cache
-def _within(countries: tuple[str, ...]) -> Mask:
-    return np.asarray(np.any([atlas().country == country for country in countries], axis=0))
+def _within(*countries: str) -> Mask:
+    return np.asarray(np.any([atlas().in_country[country] for country in countries], axis=0))
 
 
 @dataclass
@@ -92,9 +98,7 @@ class Town(Columns):
         return cls(row, atlas().name[row], atlas().postcode[row], np.zeros(len(row), bool))
 
     def within(self, *countries: str) -> Mask:
-        if len(countries) == 1:
-            return _within(countries).take(self.row)
-        return np.asarray(np.any([self.within(country) for country in countries], axis=0))
+        return _within(*countries).take(self.row)
 
     def by_country(self, shares: Mapping[str, float], otherwise: float = 0) -> Column:
         return np.select(list(map(self.within, shares)), list(shares.values()), otherwise)
@@ -133,24 +137,26 @@ class Town(Columns):
 
     @property
     def alias_count(self) -> Column:
-        offsets = atlas().alias_offsets
-        return np.where(self.invented, 0, offsets[self.row + 1] - offsets[self.row])
+        starts = atlas().alias_offsets
+        return np.where(self.invented, 0, starts[self.row + 1] - starts[self.row])
 
 
 def alias(dice: Dice, town: Town) -> Texts:
     """Another name for each town, which must have one."""
     at = atlas().alias_offsets[town.row] + dice.below(town.alias_count)
-    return np.asarray(atlas().aliases.values.take(at))
+    return from_arrow(atlas().aliases.take(to_arrow(at)))
 
 
 def is_alias(town: Town, names: Texts) -> Mask:
-    aliases = atlas().aliases.take(town.row).to_pylist()
-    return ~town.invented & each(list.__contains__, np.fromiter(aliases, object), names, dtype=bool)
+    owner, at = owners(town.alias_count), spans(atlas().alias_offsets[town.row], town.alias_count)
+    found = np.zeros(len(town), bool)
+    found[owner[from_arrow(atlas().aliases.take(to_arrow(at))) == names[owner]]] = True
+    return found
 
 
 @cache
 def _lottery(country: str | None, split: int | None) -> tuple[Column, Column]:
-    wanted = _within((country,) if country else tuple(COUNTRIES))
+    wanted = _within(country) if country else _within(*COUNTRIES)
     rows = (wanted if split is None else wanted & (atlas().split == split)).nonzero()[0]
     return rows, atlas().share[rows].cumsum()
 
@@ -181,9 +187,8 @@ def far_off(dice: Dice, town: Town, abroad: Mask) -> Town:
 
 def namesake(dice: Dice, town: Town) -> Town:
     """Another postcode of this town, or a town of the same name elsewhere."""
-    codes, order = atlas().name_code, atlas().by_name
-    first, end = (codes.searchsorted(codes[town.row], side, order) for side in ("left", "right"))
-    return Town.at(order[dice.between(first, end - 1)])
+    code, starts = atlas().name_code[town.row], atlas().name_offsets
+    return Town.at(atlas().by_name[dice.between(starts[code], starts[code + 1] - 1)])
 
 
 def next_to(dice: Dice, town: Town) -> Town:

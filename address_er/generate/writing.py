@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from address_er.generate import first_line, last_line, spelling, units
 from address_er.generate.address import Address
+from address_er.generate.arrow import to_arrow
 from address_er.generate.columns import (
     Mask,
     Texts,
@@ -66,7 +67,7 @@ def _retyped(dice: Dice, text: pa.Array) -> pa.Array:
         ((roll > 0.56) & (roll <= 0.6), pc.utf8_lower),
         (roll > 0.6, pc.utf8_upper),
     ):
-        text = pc.replace_with_mask(text, rows, retype(text.filter(rows)))
+        text = pc.replace_with_mask(text, to_arrow(rows), retype(text.filter(to_arrow(rows))))
     return text
 
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pyarrow as pa
+import pytest
 
+from address_er.generate.arrow import from_arrow, to_arrow
 from address_er.generate.columns import column, digits, each, filled, has, where
 from address_er.generate.dice import Dice
 from address_er.generate.layout import Layout
@@ -18,6 +20,13 @@ def test_an_empty_text_is_empty_however_it_was_made():
         pa.array([""]).to_numpy(zero_copy_only=False),
     ]
     assert list(has(np.concatenate([*made, column([" ", "a"])]))) == [False] * 6 + [True] * 2
+
+
+@pytest.mark.parametrize("values", [["Côte", "", "a b"], ["", "", ""], [3, -1, 7], [0.5, 1, 2.0]])
+def test_columns_pass_through_arrow_unchanged(values):
+    assert to_arrow(column(values)).to_pylist() == values
+    assert list(from_arrow(to_arrow(column(values))[1:])) == values[1:]
+    assert len(to_arrow(column(values)[:0])) == 0
 
 
 def test_numbers_of_any_size_become_digits():

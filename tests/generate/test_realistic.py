@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pandas as pd
 import pyarrow as pa
@@ -38,6 +40,14 @@ def test_a_block_depends_on_the_seed_alone(pairs):
 @pytest.mark.parametrize("rows", [1, 2, 3, 10])
 def test_a_few_pairs_can_be_made_although_most_branches_get_no_row(rows):
     assert [len(table(Plan("realistic", rows, seed))) for seed in range(5)] == [rows] * 5
+
+
+def test_making_pairs_imports_neither_pandas_nor_faker():
+    code = (
+        "import sys; from address_er.generate.pairs import Plan; Plan('realistic', 500).block(0);"
+        "print({'pandas', 'faker'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_no_side_is_blank(pairs):
