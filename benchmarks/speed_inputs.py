@@ -15,8 +15,7 @@ from address_er.generate.records import records
 
 # No model is trained on this seed.
 SEED = 6006
-# Longer tables repeat these, further apart than any batch, since generating takes longer than
-# scoring. No cache outlives a batch.
+# Longer tables repeat these, further apart than any batch. No cache outlives a batch.
 MAX_DISTINCT_PAIRS = 100_000
 ROWS_PER_GROUP = 50_000
 RECORDS_PER_TASK = 5_000

@@ -11,6 +11,7 @@ from address_er.generate.arrow import cut, from_arrow, side_by_side, to_arrow
 from address_er.generate.columns import Column, Mask, Texts, column, filled, positions
 from address_er.text.arrays import offsets, spans
 
+# The longest part is a corner of two streets. The longest address has every optional part.
 MOST_PIECES, MOST_PARTS = 8, 20
 _GAPS = to_arrow(column(["", " ", ", "]))
 
