@@ -16,6 +16,7 @@ import pandas as pd
 import zipcodes
 
 from address_er.generate.names import FILES, WORDS
+from address_er.generate.towns import KM_PER_DEGREE
 from address_er.text.arrays import Floats
 from address_er.text.gazetteer import NEAR_KM, gap_km, radius_km, to_points
 from address_er.text.vocabulary import DATA, read_groups
@@ -31,6 +32,8 @@ NEIGHBOURS = 6
 AREA_POPULATION = 9_000_000
 # The names of smaller places are too obscure to count as words that people know.
 KNOWN_POPULATION = 10_000
+# Enough for a district to be among the largest bearers of its name.
+DISTRICT_POPULATION = 40_000
 
 
 def geonames() -> pd.DataFrame:
@@ -49,6 +52,18 @@ def geonames() -> pd.DataFrame:
     places = pd.DataFrame(rows, columns=["country", "region", "name", "lat", "lon", "population"])
     places["country"] = places.country.replace("PR", "US")
     return places.sort_values(["population", "name"], ascending=False, ignore_index=True)
+
+
+def districts(places: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    listed = read_groups((FILES / "districts.txt").read_text(encoding="utf-8"))
+    for heading, lines in listed.items():
+        country, name = (word.replace("_", " ") for word in heading.split())
+        city = places[(places.country == country) & (places.name == name)].iloc[0].to_dict()
+        for east, north, *names in lines:
+            lat = city["lat"] + int(north) / KM_PER_DEGREE
+            lon = city["lon"] + int(east) / KM_PER_DEGREE / np.cos(np.radians(lat))
+            site = city | {"lat": lat, "lon": lon, "population": DISTRICT_POPULATION}
+            yield from (site | {"name": district.replace("_", " ")} for district in names)
 
 
 def american_towns() -> Iterator[dict[str, Any]]:
@@ -174,12 +189,13 @@ def common_words(places: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    places = geonames()
+    known = geonames()
+    places = pd.concat([known, pd.DataFrame(districts(known))], ignore_index=True)
     towns = pd.DataFrame([*american_towns(), *other_towns(places)])
     served = with_surroundings(towns[towns.delivers].reset_index(drop=True), places)
     tables = {
         DATA / "places.parquet": sites(towns, places).sort_values(["name", "region"]),
-        DATA / "words.parquet": common_words(places),
+        DATA / "words.parquet": common_words(known),
         FILES / "names.parquet": personal_names(),
         FILES / "towns.parquet": served.drop(columns="delivers").round(2),
     }

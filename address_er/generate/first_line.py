@@ -58,7 +58,8 @@ _FRENCH = Choices(
         "Boulevard": ("boulevard", "boul."),
         "North": ("Nord",),
         "South": ("Sud",),
-        "West": ("Ouest",),
+        "East": ("Est",),
+        "West": ("Ouest", "O", "O."),
     }
 )
 # How often 210-218 is written 210-18, which in Canada is flat 210 of number 18.

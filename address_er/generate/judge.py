@@ -94,6 +94,8 @@ def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Findi
     across_town = holds(british & one_name & two_districts & codes_differ, _beyond_a_slip, *codes)
     told_apart = crossed & (distance > np.where(british, 60, 20))
     return decide(
+        # Kansas City is two towns. British and Irish counties are too often given loosely.
+        (regions_differ & ~postcodes.equal & a.town.within("US", "CA", "AU"), 0, "place_differs"),
         ((one_name | adjoining) & ~codes_differ, *AGREES),
         (across_town & names_differ, 0.03, "place_uncertain"),
         (across_town, 0.2, "place_uncertain"),

@@ -34,6 +34,11 @@ FORMS: dict[str, dict[str, float]] = {
         "{Old|Old|New|Upper|Lower|Great|Little|Mount|Fort} {proper_word}": 4.5,
     },
     "american_name": {"{spanish}": 1, "{honoured}": 1, "{state}": 2},
+    # In Wales and the American Southwest, the word for a street comes before its name.
+    "welsh_name": {
+        "{Heol|Heol y|Ffordd|Maes y|Llys|Bryn|Cae|Lon|Stryd|Clos|Parc y} {proper_word}": 1
+    },
+    "spanish_name": {"{Calle|Calle|Camino|Camino del|Via|Avenida|Paseo|Paseo de} {proper_word}": 1},
     "counted_name": {"{count} {Mile|Oaks|Sisters|Acres}": 4, "{count} {proper_word}": 1},
     # A neighbourhood or village that no gazetteer knows.
     "locality_name": {
@@ -54,6 +59,10 @@ FORMS: dict[str, dict[str, float]] = {
     "shop_name": {"{surname}'s": 1, "{compound}": 1, "{2..99} Stores": 1},
     "occupier_article": {"The ": 14, "": 86},
     "trading_name": {"{nearby}": 40, "{proper_name}": 60},
+    "flat_by_floor": {
+        "{Ground|First|1st|Second|2nd|Top|Top|Upper} Floor {Flat|Flat|Flat|Maisonette|Office}": 3,
+        "{Basement|Garden|Top|Rear} Flat": 1,
+    },
     "addressee": {"{Attn|Attn:|c/o|C/O|Mr|Mrs|Ms|Dr|FAO} {person}": 3, "{person}": 1},
     "person": {"{given_name}": 1, "{given_name} {surname}": 1, "{surname}": 1},
 }

@@ -155,7 +155,8 @@ def other_type(dice: Dice, b: Address) -> None:
 def swapped_numbers(dice: Dice, b: Address) -> None:
     """The house number changes places with the street's, the flat's or a box's."""
     plain = b.number.present & b.street.present & ~has(b.number.prefix)
-    with_street, with_unit, boxed, into_unit, unfit = first_of(
+    like_range, with_street, with_unit, boxed, into_unit, unfit = first_of(
+        plain & (b.number.high == 0) & b.town.within("AU", "NZ", "CA") & dice.chance(0.5),
         holds(plain, str.isdigit, b.street.name),
         holds(plain, str.isdigit, b.unit),
         plain & dice.chance(0.15),
@@ -167,7 +168,9 @@ def swapped_numbers(dice: Dice, b: Address) -> None:
     b.box[boxed] = Box.of(b.number.low[boxed])
     for gone in (b.number, b.street, b.via):
         gone.clear(boxed)
-    b.unit[into_unit] = number[into_unit]
+    b.unit[into_unit | like_range] = number[into_unit | like_range]
+    # Where 3/5 and 3-5 are flat 3 of number 5, they are not number 3.
+    b.number.low[like_range] += dice.either(2, 2, 4, dice.up_to(30))[like_range]
     apply(other_number, dice, b, into_unit | unfit)
 
 
@@ -182,6 +185,9 @@ def other_town(dice: Dice, b: Address) -> None:
     town[namesake] = towns.namesake(dice[namesake], town[namesake])
     town[close] = towns.close_by(dice[close], town[close])
     buildings.settle(dice, b, town)
+    # Few real towns have a namesake just across a border, so some are invented.
+    twin = namesake & town.within("US") & dice.chance(0.25)
+    b.region[twin] = towns.any_town(dice[twin], "US").region
     _rename(dice, b, np.ones_like(far), keeps=0.3)
 
 

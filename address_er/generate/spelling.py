@@ -103,7 +103,8 @@ def name(dice: Dice, texts: Texts, habits: Habits) -> Texts:
     )
     written[honoured] = dice.each(_honoured, texts[honoured])
     written[bare] = each(str.removeprefix, written[bare], "The ")
-    written[spelt_out] = each(str.replace, written[spelt_out], " & ", " and ", 1)
+    conjunction = dice[spelt_out].pick((" and ",) * 5 + (" &amp; ",))
+    written[spelt_out] = each(str.replace, written[spelt_out], " & ", conjunction, 1)
     return written
 
 

@@ -35,14 +35,18 @@ def street_type(dice: Dice, town: Town) -> Texts:
 
 def named_street(dice: Dice, town: Town) -> Street:
     roll, american = dice.random(), town.american
-    whole, compound, borrowed, person, after_town, headed, counted, plain = first_of(
-        roll < np.where(american, 0.02, 0.07),
-        roll < np.where(american, 0.03, 0.1),
-        american & (roll > 0.9),
-        american & (roll > 0.885),
-        roll > 0.855,
-        (roll > 0.5) & (roll < 0.515),
-        (roll > 0.6) & (roll < 0.61),
+    whole, compound, borrowed, person, after_town, headed, counted, welsh, spanish, plain = (
+        first_of(
+            roll < np.where(american, 0.02, 0.07),
+            roll < np.where(american, 0.03, 0.1),
+            american & (roll > 0.9),
+            american & (roll > 0.885),
+            roll > 0.855,
+            (roll > 0.5) & (roll < 0.515),
+            (roll > 0.6) & (roll < 0.61),
+            (roll > 0.7) & (roll < 0.725) & town.within("GB"),
+            (roll > 0.7) & (roll < 0.725) & town.within("US"),
+        )
     )
     name = filled(dice.size, "")
     for rows, pattern in (
@@ -52,12 +56,15 @@ def named_street(dice: Dice, town: Town) -> Street:
         (person, "{given_name} {surname} {surname}"),
         (headed, "{North|South|East|West} {after_direction}"),
         (counted, "{counted_name}"),
+        (welsh, "{welsh_name}"),
+        (spanish, "{spanish_name}"),
         (plain, "{proper_name}"),
     ):
         name[rows] = invent(dice[rows], pattern)
     name[after_town] = in_same_country(dice[after_town], town[after_town]).name
     typed_whole = holds(whole & american & dice.chance(0.6), lambda text: " " not in text, name)
-    return Street.of(name, where(typed_whole | ~(whole | compound), street_type(dice, town)))
+    typed = typed_whole | ~(whole | compound | welsh | spanish)
+    return Street.of(name, where(typed, street_type(dice, town)))
 
 
 def _other_street(dice: Dice, town: Town) -> Street:

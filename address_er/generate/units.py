@@ -85,6 +85,8 @@ def with_word(dice: Dice, address: Address, rows: Mask, habits: Habits) -> Texts
     written[rows] = _flat(dice[rows], address.unit[rows], country[rows], shortens[rows])
     up = address.floor != ABSENT
     floor, flat = _floor(dice[up], address.floor[up], shortens[up]), written[up]
+    is_flat = address.town.british[up] & ~has(flat) & dice[up].chance(0.5)
+    floor[is_flat] = invent(dice[is_flat], "{flat_by_floor}")
     space = where(has(flat), " ")
     written[up] = where(dice[up].chance(0.7), floor + space + flat, flat + space + floor)
     block = rows & dice.chance(0.06)

@@ -169,7 +169,7 @@ def _alphabetical(tokens: Tokens) -> Hashes:
     data, starts = word_bytes(pc.utf8_rpad(tokens.words.canonical, STEM_LETTERS, " "))
     value = np.zeros(len(starts) - 1, np.uint64)
     for letter in range(STEM_LETTERS):
-        value = value << np.uint64(5) | data[starts[:-1] + letter] & 31
+        value = value << np.uint64(5) | (data[starts[:-1] + letter] & 31).astype(np.uint64)
     return value[tokens.word]
 
 

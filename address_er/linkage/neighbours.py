@@ -68,7 +68,7 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
 
 
 def _lined_up(batch: pa.RecordBatch, key: Ints, node: Ints, site: Ints) -> tuple[Ints, Ints, Ints]:
-    """The rows that ask, the first offered row of each key and site, and where those stand in these.
+    """The rows that ask, the first offered row of each key and site, and each asker's place there.
 
     Both are in the order of key and site, which no order of the batch's rows can change.
     """

@@ -92,7 +92,7 @@ def _count_bits(bits: Hashes) -> Floats:
     bits = bits - (bits >> np.uint64(1) & ones)
     bits = (bits & twos) + (bits >> np.uint64(2) & twos)
     bits = (bits + (bits >> np.uint64(4)) & fours) * eights >> np.uint64(56)
-    return bits.astype(np.int32).astype(np.float32)
+    return np.asarray(bits.astype(np.int32), np.float32)
 
 
 def _letter_pairs(words: pa.Array) -> Hashes:
