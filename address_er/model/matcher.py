@@ -175,7 +175,7 @@ def as_text(addresses: Iterable[Any]) -> pa.Array:
         addresses = addresses.combine_chunks()
     if isinstance(addresses, pa.Array):
         return addresses.cast(pa.string())
-    values = list(addresses)
+    values = addresses.tolist() if hasattr(addresses, "tolist") else list(addresses)
     try:
         return as_text(pa.array(values, pa.string(), from_pandas=True))
     except (pa.ArrowException, UnicodeError):  # a number, or half of a surrogate pair

@@ -16,7 +16,7 @@ from rapidfuzz.process import cpdist
 from address_er.text import traits
 from address_er.text.arrays import Bools, Ints, offsets, owners, spans
 from address_er.text.gazetteer import NEAR_KM, REGIONAL_KM, TOUCHING_KM, Gazetteer, Mentions
-from address_er.text.hashing import find, hash_letters, sum_runs, word_bytes
+from address_er.text.hashing import find, hash_letters, scramble, sum_runs, word_bytes
 from address_er.text.likeness import is_respelling
 from address_er.text.ranges import Ranges
 from address_er.text.tokens import Tokens
@@ -61,7 +61,8 @@ def relations(
     left = tokens.address < len(tokens.fault) // 2
     places = dict(_places(tokens, mentions, gazetteer, left))
     yield from ((relation, *between) for relation, between in places.items())
-    i, j = _across(tokens, left, ~left)
+    maybe = _may_be_shared(tokens)
+    i, j = _across(tokens, maybe & left, maybe & ~left)
     equal = np.flatnonzero(tokens.key[i] == tokens.key[j])
     pairs = i[equal] * len(left) + j[equal]  # in rising order
     i, j = _by_chance(tokens, mentions, places[Relation.FAR])
@@ -83,9 +84,18 @@ def relations(
     yield from _postcodes(tokens, alone, left)
 
 
+def _may_be_shared(tokens: Tokens) -> Bools:
+    """Rules out most of the tokens that the other address lacks, by one bit of 64 for each."""
+    bits = np.uint64(1) << (scramble(tokens.key) >> np.uint64(58))
+    held = np.bitwise_or.reduceat(np.append(bits, np.uint64(0)), tokens.starts[:-1])
+    return np.asarray(held[tokens.address - len(held) // 2] & bits != 0)
+
+
 def _by_chance(tokens: Tokens, mentions: Mentions, far: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
     """Pairs of tokens from two far towns' names, such as the San of San Jose and of San Diego."""
-    a, b = (np.searchsorted(mentions.token, token) for token in far)
+    mention = np.empty(len(tokens.word), np.int32)
+    mention[mentions.token] = np.arange(len(mentions.token))
+    a, b = (mention[token] for token in far)
     longer = np.flatnonzero(mentions.size[a] + mentions.size[b] > 2)
     start = mentions.token[[a[longer], b[longer]]].ravel()
     size = mentions.size[[a[longer], b[longer]]].ravel()
@@ -222,8 +232,9 @@ def _places(
     entry[mentions.token] = mentions.entry
     i, j = _across(tokens, (entry >= 0) & left, (entry >= 0) & ~left)
     gap = np.zeros(len(i), np.float32)
-    other = entry[i] != entry[j]
-    gap[other] = gazetteer.gaps_km(entry[i[other]], entry[j[other]])
+    first, second = entry[i], entry[j]
+    other = np.flatnonzero(first != second)
+    gap[other] = gazetteer.gaps_km(first[other], second[other])
     band = np.searchsorted([TOUCHING_KM, NEAR_KM, REGIONAL_KM], gap)
     bands = (Relation.TOUCHING, Relation.NEAR, Relation.REGIONAL, Relation.FAR)
     for index, relation in enumerate(bands):
