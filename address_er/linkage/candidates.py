@@ -7,15 +7,14 @@ import narwhals as nw
 
 from address_er.engine.protocol import Engine, Frame, count
 from address_er.linkage.frames import descending, top, union
-from address_er.linkage.keys import ORDER_BITS
-from address_er.linkage.neighbours import FULL_WEIGHT, NODE_LIMIT, WEIGHED, weigh_neighbours
+from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG
+from address_er.linkage.neighbours import NODE_LIMIT, WEIGHED, weigh_neighbours
 from address_er.linkage.settings import Settings
 from address_er.linkage.sketches import FIELDS
 
 # The keys of about this many addresses are worked on at once.
 ADDRESSES_PER_BUCKET = 10_000
-# A candidate is not worth a score below this weight, or this many times lighter than the best.
-LIGHTEST = FULL_WEIGHT // 64
+# A candidate that is this many times lighter than the best is not worth a score.
 WEAKEST_RATIO = 32
 
 _SHARED = nw.col("key") - nw.col("key") % (1 << ORDER_BITS)
@@ -36,7 +35,10 @@ def find_candidates(
     its own table. This meets each pair once, and leads a building's addresses towards its first.
     """
     keys = _keys(nodes, texts).with_columns(asks=nw.lit(True))
-    if others is not None:
+    if others is None:
+        # The keys for a text and a flat only choose among a site's addresses, which a link needs.
+        keys = keys.filter(nw.col("key") % (1 << KIND_BITS + ORDER_BITS) >= STRONG << ORDER_BITS)
+    else:
         offered = _keys(others, texts).with_columns(asks=nw.lit(False))
         offered = offered.join(keys.select("shared"), on="shared", how="semi")
         keys = union([offered, keys.with_columns(site=nw.lit(None, nw.Int64))])
@@ -46,7 +48,7 @@ def find_candidates(
     # One large step to a query: DuckDB can spill each, but runs out of memory on several at once.
     weighed = engine.materialise(engine.map_groups(keys, "bucket", weigh, WEIGHED))
     sites = weighed.group_by("node", "site").agg(nw.col("weight").sum(), nw.col("choice").min())
-    sites = sites.filter(nw.col("weight") >= LIGHTEST)
+    sites = sites.filter(~nw.col("node").is_null())
     sites = engine.materialise(sites.select("node", "weight", other=nw.col("choice") % NODE_LIMIT))
     best = top(sites, "node", [descending("weight"), "other"], settings.candidates)
     best = best.filter(nw.col("weight") * WEAKEST_RATIO >= nw.col("weight").max().over("node"))

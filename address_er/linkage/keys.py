@@ -68,12 +68,12 @@ def sites_and_keys(roles: Roles, level: str) -> tuple[Ints, pa.Array]:
     if level in ("street", "town"):
         keys += [(STRONG, parts) for parts in _area_keys(roles, level)]
     else:
-        keys += list(_building_keys(roles, whole(unit)))
+        keys += list(_building_keys(roles, whole(unit), level))
     site = _mixed(site, unit) if level == "unit" else site
     return site.view(np.int64), _as_lists(keys, len(tokens.fault))
 
 
-def _building_keys(roles: Roles, unit: Parts) -> Iterator[tuple[int, Parts]]:
+def _building_keys(roles: Roles, unit: Parts, level: str) -> Iterator[tuple[int, Parts]]:
     tokens = roles.tokens
     stem, letters = _stems(tokens), _alphabetical(tokens)
     by_town, by_name = _last(roles, roles.town, letters), _last(roles, roles.name, letters)
@@ -87,20 +87,23 @@ def _building_keys(roles: Roles, unit: Parts) -> Iterator[tuple[int, Parts]]:
     houses = Parts(tokens.address[at], number, letters[first] * ((first >= 0) & ~roles.boxed[at]))
     postcodes = _parts(roles, roles.postcode, tokens.key, MAX_PLACES)
 
-    def numbered(word: Ints, values: Hashes) -> Parts:
-        address = houses.address[word >= 0]
-        return Parts(address, _mixed(number, values[word])[word >= 0], by_town[address])
+    def numbered(word: Ints, values: Hashes, among: Bools | bool = True) -> Parts:
+        kept = np.flatnonzero((word >= 0) & among)
+        address = houses.address[kept]
+        return Parts(address, _mixed(number[kept], values[word[kept]]), by_town[address])
 
+    # A range has many numbers inside it, so those get only the main keys.
+    written = number == tokens.value[at].view(np.uint64)
     phrases = _mixed(tokens.key, tokens.key[tokens.following])
     on_street = numbered(first, stem)
-    yield SAME_UNIT, on_street.paired(unit)
+    yield (STRONG if level == "unit" else SAME_UNIT), on_street.paired(unit)
     yield STRONG, houses.paired(_parts(roles, roles.local, stem, MAX_PLACES))
     yield STRONG, houses.paired(postcodes)
-    yield STRONG, numbered(first, phrases)
+    yield STRONG, numbered(first, phrases, written)
     yield STRONG, _parts(roles, roles.boxed, tokens.key, 1).by(by_town)
     yield WEAK, on_street
-    yield WEAK, numbered(second, stem)
-    yield WEAK, numbered(last, _stems(tokens, -STEM_LETTERS, None))
+    yield WEAK, numbered(second, stem, written)
+    yield WEAK, numbered(last, _stems(tokens, -STEM_LETTERS, None), written)
 
     # A building may go by its name on one side alone. One that starts with its number needs its
     # street's name as a key only where a postcode is as narrow as a street.

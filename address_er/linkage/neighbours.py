@@ -19,8 +19,8 @@ FULL_WEIGHT = 1 << 20
 WORTH = {SAME_TEXT: 1, SAME_UNIT: 1 / 4, STRONG: 1, WEAK: 1 / 4}
 # A key with more sites than this says no less, so that a vague address still meets its rivals.
 MOST_SITES = 64
-# One key adds nothing to a site below this.
-NEGLIGIBLE = FULL_WEIGHT // 256
+# A lighter sharer is not worth a score.
+LIGHTEST = FULL_WEIGHT // 64
 # Few enough for their arrays to stay in the cache.
 PAIRS_AT_ONCE = 1 << 15
 
@@ -31,7 +31,7 @@ _WEIGHTS = np.rint([FULL_WEIGHT * WORTH[kind] * 2**_DOUBLINGS for kind in sorted
 
 
 def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.RecordBatch:
-    """A row of WEIGHED for each asking row and each likely site within reach of it.
+    """A row of WEIGHED for each asking row and each likely site among its ``reach`` nearest.
 
     The batch holds every row of its keys: ``key``, ``node``, ``asks``, the sketch, and a ``site``
     if the row is offered. With ``earlier``, a node is offered only smaller ones.
@@ -40,8 +40,8 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
     asking, offered, position = _lined_up(batch, key, node, site)
     first, stop = _bounds(key[offered] >> ORDER_BITS, key[asking] >> ORDER_BITS)
     sharers, peers = stop - first, np.diff(_bounds(key[offered], key[asking]), axis=0)[0]
-    first = np.maximum(first, position - reach)
-    counts = np.minimum(stop, position + reach) - first
+    counts = np.minimum(sharers, reach)
+    first = np.clip(position - reach // 2, first, stop - counts)
     sketches, offered_node = Sketches.of(batch), node[offered]
 
     def weighed(part: Ints) -> pa.RecordBatch:
@@ -54,7 +54,7 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
         sites = np.minimum(np.where(key[mine] == key[theirs], peers[ask], sharers[ask]), MOST_SITES)
         step = (STEPS_PER_DOUBLING * sketches.likeness(mine, theirs) + STEPS // 2).astype(np.int64)
         weight = (_WEIGHTS.take(kind * STEPS + step) / sites).astype(np.int64)
-        kept = np.flatnonzero(weight >= NEGLIGIBLE)
+        kept = np.flatnonzero(weight >= LIGHTEST)
         mine, theirs = mine[kept], theirs[kept]
         # The very text first, then the flat, then the most alike.
         preference = (np.minimum(kind[kept], STRONG) + 1) * STEPS - step[kept]

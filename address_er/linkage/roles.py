@@ -155,7 +155,7 @@ class Roles:
         # What looks like a flat's may be a house's: No 11 Oak Road, Shop 2 Oak Parade, 561/63.
         named = self.leads_street & self.before(self.name | self.before(self.name))
         first = self.number & (tokens.position < 2) & self.leads_street
-        house = self.house | ((named | first | self.range_start) & ~self.postcode)
+        house = self.house | ((named | first | self.range_start) & ~(self.postcode | self.route))
         house &= self.so_far(house) <= MAX_NUMBERS
         at = np.flatnonzero(house)
         value = np.where(tokens.value >= 0, tokens.value.astype(np.uint64), tokens.key)[at]
