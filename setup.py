@@ -57,7 +57,7 @@ setup(
     ],
     extras_require={"spark": SPARK, "train": TRAIN, "dev": DEV},
     entry_points={
-        "console_scripts": ["address-er = address_er.cli:main"],
+        "console_scripts": ["address-er = address_er.__main__:program"],
         "address_er": ["task = address_er.cli.task:task"],
     },
 )

@@ -1,8 +1,10 @@
 """The terms of the matching policy, shared by the generator that labels and the model that learns.
 
-A trained network reads these tuples by position, so a change needs a new model format.
+A trained network reads the levels, roles and reasons by position, so a change to those needs a new
+model format.
 """
 
+DECISIONS = ("match", "review", "different", "unusable")
 LEVELS = ("unit", "building", "street", "town")
 
 # The part of an address that a word plays, as one letter in a generated table's `roles_1`.

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from address_er.errors import InputError
+from address_er.model import DEVICES
 from address_er.policy import LEVELS
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def add_level(parser: ArgumentParser) -> None:
 def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--device",
-        choices=["auto", "cpu", "cuda"],
+        choices=DEVICES,
         default="auto",
         help="where the network runs; auto is a GPU if there is one (default: %(default)s)",
     )

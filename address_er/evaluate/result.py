@@ -10,10 +10,10 @@ from address_er.engine.files import DELIMITED, delimited, is_file, is_file_out
 from address_er.engine.locations import absolute, member
 from address_er.engine.protocol import Engine, Frame, Source, count
 from address_er.errors import InputError
-from address_er.linkage.destination import DECISIONS
 from address_er.linkage.frames import as_text, descending, top
 from address_er.linkage.stamp import stamp_of
 from address_er.linkage.store import MAIN, Store
+from address_er.policy import DECISIONS
 
 PAIR = ["id_1", "address_1", "id_2", "address_2", "probability", "reason"]
 

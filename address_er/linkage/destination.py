@@ -18,8 +18,8 @@ from address_er.errors import InputError
 from address_er.linkage.records import location
 from address_er.linkage.settings import Name
 from address_er.linkage.stamp import check_apart
+from address_er.policy import DECISIONS
 
-DECISIONS = ("match", "review", "different", "unusable")
 # Whoever gives an --out with one of these endings expects a file, and not a Delta table.
 NO_FOLDERS = (".gz", ".zip", ".bz2", ".zst", ".html", ".pdf", ".xml", ".db", ".sqlite", ".feather")
 

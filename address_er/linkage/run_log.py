@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 
-from address_er.linkage.destination import DECISIONS
 from address_er.linkage.records import Records
 from address_er.linkage.settings import Settings
 from address_er.linkage.stamp import Stamp
 from address_er.model.matcher import Matcher
+from address_er.policy import DECISIONS
 
 _COUNTS = ("rows", "reference_rows", "pairs_scored", *DECISIONS, "buildings", "changed_rows")
 RUNS = pa.schema(

@@ -1,1 +1,3 @@
 """The ESIM network, its training, and the Matcher that scores with it."""
+
+DEVICES = ("auto", "cpu", "cuda")

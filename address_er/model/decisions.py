@@ -6,12 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from address_er.errors import InputError
-from address_er.policy import AGAINST_A_MATCH, FOR_A_MATCH, LEVEL_REASONS, LEVELS, REASONS
+from address_er.policy import (
+    AGAINST_A_MATCH,
+    DECISIONS,
+    FOR_A_MATCH,
+    LEVEL_REASONS,
+    LEVELS,
+    REASONS,
+)
 from address_er.text.arrays import Floats, Ints
 from address_er.text.tokens import FAULTS
 
-DECISIONS = ("different", "review", "match", "unusable")
-DIFFERENT, REVIEW, MATCH, UNUSABLE = range(len(DECISIONS))
+MATCH, REVIEW, DIFFERENT, UNUSABLE = range(len(DECISIONS))
 # The reason given by a model whose training pairs had none.
 UNEXPLAINED = "model_score"
 ALL_REASONS = (*REASONS, *LEVEL_REASONS, UNEXPLAINED, *FAULTS[1:])
@@ -68,7 +74,7 @@ def decide(logits: Floats, level: str, thresholds: Thresholds) -> Decided:
         return np.array([ALL_REASONS.index(reason) for reason in reasons])[decision]
 
     if level == "town":
-        reason = one_of("place_differs", "place_uncertain", "same_town")
+        reason = one_of("same_town", "place_uncertain", "place_differs")
     elif level == "street":
         same = ALL_REASONS.index("same_street")
         reason = np.where(decision == MATCH, same, likeliest(_STREET_REASONS))
@@ -79,6 +85,6 @@ def decide(logits: Floats, level: str, thresholds: Thresholds) -> Decided:
             likeliest(tuple(name for name in REASONS if name not in AGAINST_A_MATCH)),
             likeliest(tuple(name for name in REASONS if name not in FOR_A_MATCH)),
         )
-        units = one_of("unit_differs", "unit_on_one_side", "unit_on_one_side")
+        units = one_of("unit_on_one_side", "unit_on_one_side", "unit_differs")
         reason = np.where(same_building & (decision != MATCH), units, reason)
     return Decided(chances[level], decision, reason, chances["units"])

@@ -1,6 +1,5 @@
 """A model folder: weights and JSON, with the vocabulary and gazetteer that it was trained with."""
 
-import hashlib
 import io
 import json
 from dataclasses import dataclass
@@ -52,6 +51,8 @@ class ModelFiles:
                     f"{path} holds a model of format {card['format']}, and this release reads "
                     f"formats up to {FORMAT}. Upgrade address-er."
                 )
+            if "building" not in card["learned"]:
+                raise ValueError("it has learned no level")
             names += [SCOUT] * bool(card["config"]["network"]["scout_hidden"])
             return cls({name: (path / name).read_bytes() for name in names})
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -67,6 +68,8 @@ class ModelFiles:
     @cached_property
     def digest(self) -> str:
         """Changes whenever a score could."""
+        import hashlib
+
         digest = hashlib.sha256()
         for name in sorted(self.contents.keys() - {CARD, WEIGHTS}):
             digest.update(self.contents[name])

@@ -13,11 +13,11 @@ import pyarrow as pa
 
 from address_er.errors import InputError
 from address_er.model import decisions
-from address_er.model.decisions import ALL_REASONS, DECISIONS, UNEXPLAINED, UNUSABLE, Thresholds
+from address_er.model.decisions import ALL_REASONS, UNEXPLAINED, UNUSABLE, Thresholds
 from address_er.model.features import Reader
 from address_er.model.folder import SHIPPED, ModelFiles, load_reader
 from address_er.model.runtime import Runtime
-from address_er.policy import LEVELS, REASONS
+from address_er.policy import DECISIONS, LEVELS, REASONS
 from address_er.text import traits
 from address_er.text.tokens import FAULTS, Tokens
 
@@ -74,8 +74,12 @@ class Matcher:
                 f"This model's training pairs had no labels at {level} level. "
                 "Use --level building, or the shipped model."
             )
-        self.reader: Reader = load_reader(self.files.contents)
-        self.runtime = Runtime(self.files, device)
+        # ONNX Runtime lets go of the interpreter while it prepares a network.
+        with ThreadPoolExecutor(1) as pool:
+            runtime = pool.submit(Runtime, self.files, device)
+            self.reader: Reader = load_reader(self.files.contents)
+            self.reader.tokenise(pa.array([], pa.string()))  # reads the vocabulary
+            self.runtime = runtime.result()
 
     @classmethod
     def load(

@@ -11,12 +11,12 @@ import numpy as np
 import onnxruntime
 
 from address_er.errors import InputError
+from address_er.model import DEVICES
 from address_er.model.features import Features
 from address_er.model.folder import NETWORK, SCOUT, ModelFiles
 from address_er.policy import LEVELS
 from address_er.text.arrays import Floats
 
-DEVICES = ("auto", "cpu", "cuda")
 # The scout settles a pair when its logit is beyond this: a probability under 1% or over 99%.
 SURE = 4.6
 # Few enough for a layer's output to stay in the cache.

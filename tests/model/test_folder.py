@@ -38,3 +38,12 @@ def test_a_missing_file_is_named(tmp_path):
     (tmp_path / folder.SCOUT).unlink()
     with pytest.raises(InputError, match=folder.SCOUT):
         Matcher.load(tmp_path)
+
+
+def test_a_card_that_was_edited_is_refused(tmp_path):
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    card = json.loads((tmp_path / folder.CARD).read_text())
+    del card["learned"]
+    (tmp_path / folder.CARD).write_text(json.dumps(card))
+    with pytest.raises(InputError, match="not a whole model folder"):
+        Matcher.load(tmp_path)

@@ -8,7 +8,7 @@ import narwhals as nw
 
 from address_er.engine.protocol import Frame, collect, count
 from address_er.evaluate.result import Result
-from address_er.linkage.destination import DECISIONS
+from address_er.policy import DECISIONS
 
 BINS = 20
 MAX_GROUPS = 10
