@@ -16,6 +16,8 @@ from address_er.engine.locations import CATALOG, in_catalog, is_path, sql_name
 log = logging.getLogger(__name__)
 
 FOLDER = "_scratch"
+# Most columns are hashes or distinct texts, which Parquet would try a dictionary on in vain.
+_QUICK_TO_WRITE = {"parquet.enable.dictionary": "false"}
 
 
 class Scratch:
@@ -41,7 +43,7 @@ class Scratch:
         if self._folder:
             path = f"{self._folder}/{self._job}/{next(self._numbers)}"
             self._has_files = True
-            frame.write.parquet(path)
+            frame.write.options(**_QUICK_TO_WRITE).parquet(path)
             return self._session.read.schema(frame.schema).parquet(path)
         self._tables.append(self._table_name())
         frame.write.saveAsTable(self._tables[-1])

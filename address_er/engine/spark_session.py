@@ -89,7 +89,9 @@ def _local_settings() -> dict[str, str]:
     settings = tomllib.loads((files("address_er.conf") / "spark.toml").read_text("utf-8"))
     warehouse = mkdtemp(prefix="address-er-")
     atexit.register(shutil.rmtree, warehouse, ignore_errors=True)
-    return {**settings, "spark.sql.warehouse.dir": warehouse}
+    # Over loopback TCP, Linux can stall a worker for good once its receive buffer is full.
+    sockets = {"spark.python.unix.domain.socket.enabled": str(os.name == "posix").lower()}
+    return {**settings, **sockets, "spark.sql.warehouse.dir": warehouse}
 
 
 def _how_to_add_delta(spark_version: str) -> str:

@@ -43,7 +43,7 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     engine = run.engine
     firsts = engine.materialise(nodes.group_by("text_id").agg(other=nw.col("node").min()))
     distinct = nodes.join(firsts.select(node="other"), on="node", how="semi")
-    found = find_candidates(engine, run.texts, run.settings, distinct)
+    found = find_candidates(run, distinct)
     # Copies are scored too, as a text against itself: two of "High Street" are not one building.
     copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
     pairs = _scored(run, nodes, union([found.pairs, copies]))

@@ -34,7 +34,7 @@ def link_records(run: Run) -> Outcome:
     offered = usable.join(usable.group_by("text_id").agg(nw.col("node").min()), "node", "semi")
     asking = records.filter(nw.col("node") == nw.col("row"))
 
-    found = find_candidates(engine, run.texts, run.settings, asking, offered)
+    found = find_candidates(run, asking, offered)
     pairs = found.pairs.join(asking.select("node", text_1="text_id"), on="node")
     pairs = pairs.join(usable.select("site", other="rank", text_2="text_id"), on="other")
     settled = None

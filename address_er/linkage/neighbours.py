@@ -7,8 +7,8 @@ from address_er.linkage.keys import KIND_BITS, ORDER_BITS, SAME_TEXT, SAME_UNIT,
 from address_er.linkage.sketches import Sketches
 from address_er.text.arrays import Ints, offsets, owners, spans
 
-# Of a site's addresses, the one with the smallest `choice` is the candidate. A row of nulls
-# reports a key with more sites than are within reach.
+# Of a site's addresses, the one with the smallest `choice` is the candidate. One row has no node:
+# its `weight` counts the keys with more sites than are within reach.
 WEIGHED = pa.schema({name: pa.int64() for name in ("node", "site", "weight", "choice")})
 # Every `node` is below this, which leaves room to pack a preference in front of one.
 NODE_LIMIT = 1 << 44
@@ -63,8 +63,8 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
 
     cuts = np.flatnonzero(np.diff(offsets(counts)[:-1] // PAIRS_AT_ONCE)) + 1
     crowded = len(np.unique(key[asking[sharers > reach]] >> ORDER_BITS))
-    reports = pa.record_batch([pa.nulls(crowded, pa.int64())] * len(WEIGHED), schema=WEIGHED)
-    return pa.concat_batches([*map(weighed, np.split(np.arange(len(asking)), cuts)), reports])
+    report = pa.RecordBatch.from_pylist([{"weight": crowded}], WEIGHED)
+    return pa.concat_batches([*map(weighed, np.split(np.arange(len(asking)), cuts)), report])
 
 
 def _lined_up(batch: pa.RecordBatch, key: Ints, node: Ints, site: Ints) -> tuple[Ints, Ints, Ints]:
