@@ -33,8 +33,7 @@ def run(args: Namespace) -> None:
 
     matcher = Matcher.load(args.model, level=args.level, thresholds=args.thresholds, device="cpu")
     first, second = (text.encode(errors="replace").decode() for text in (args.first, args.second))
-    verdict = matcher.compare(first, second)
-    parts = explain(matcher, first, second, verdict)
+    verdict, parts = explain(matcher, first, second)
     if args.json:
         print(json.dumps(asdict(verdict) | {"parts": [asdict(part) for part in parts]}))
         return

@@ -20,13 +20,15 @@ class Part:
     decisive: bool
 
 
-def explain(matcher: Matcher, first: str, second: str, verdict: Verdict) -> list[Part]:
-    """The parts as the network reads them. None if the verdict's reason is about no part."""
+def explain(matcher: Matcher, first: str, second: str) -> tuple[Verdict, list[Part]]:
+    """The verdict, and the parts as the network reads them: none if its reason is about no part."""
+    tokens, found = matcher.reader.read(as_text([first]), as_text([second]))
+    groups = list(found)
+    verdict = matcher.verdict(tokens, groups)
     deciding = (REASONS | LEVEL_REASONS).get(verdict.reason)
     if deciding is None:
-        return []
-    tokens, groups = matcher.reader.read(as_text([first]), as_text([second]))
-    group = next(groups)
+        return verdict, []
+    (group,) = groups
     likeliest = matcher.runtime.cpu.network(group.features, "roles")[0].argmax(axis=2)
 
     words: list[dict[str, list[str]]] = []
@@ -46,7 +48,7 @@ def explain(matcher: Matcher, first: str, second: str, verdict: Verdict) -> list
 
     differing = [role for role in deciding if meanings[0][role] != meanings[1][role]]
     marked = deciding if verdict.reason in _AGREEMENTS or not differing else differing
-    return [
+    return verdict, [
         Part(ROLES[role], " ".join(words[0][role]), " ".join(words[1][role]), role in marked)
         for role in _ORDER
         if words[0][role] or words[1][role]

@@ -1,24 +1,27 @@
 """Score pairs of addresses with a trained model."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from address_er.errors import InputError
 from address_er.model import decisions
 from address_er.model.decisions import ALL_REASONS, UNEXPLAINED, UNUSABLE, Thresholds
-from address_er.model.features import Reader
+from address_er.model.features import Group, Reader
 from address_er.model.folder import SHIPPED, ModelFiles, load_reader
 from address_er.model.runtime import Runtime
 from address_er.policy import DECISIONS, LEVELS, REASONS
 from address_er.text import traits
+from address_er.text.arrays import Floats, Ints
 from address_er.text.tokens import FAULTS, Tokens
 
 if TYPE_CHECKING:
@@ -38,10 +41,15 @@ DESCRIPTION = pa.schema({"text_id": pa.int64(), "reason": pa.string(), "fullness
 
 # Pairs read at once: enough to repay the fixed costs, and few enough to reuse memory, not map more.
 CHUNK = 8_192
-SMALLEST_SHARED_CHUNK = 2_048
+PAIRS_WORTH_A_THREAD = 2_048
+# Until glibc has seen a block this large freed, it unmaps and maps again each chunk's memory.
+LARGE_BLOCK_BYTES = 31 << 20
 # Finer differences are rounding noise, which would otherwise break ties between equal rows.
 DECIMALS = 6
 MODELS_KEPT_PER_PROCESS = 4
+
+# `map`, or a pool's.
+Apply: TypeAlias = Callable[..., Iterator[Any]]
 
 _unpickled: dict[tuple[Any, ...], "Matcher"] = {}
 
@@ -74,11 +82,12 @@ class Matcher:
                 f"This model's training pairs had no labels at {level} level. "
                 "Use --level building, or the shipped model."
             )
+        np.empty(LARGE_BLOCK_BYTES, np.uint8)
         # ONNX Runtime lets go of the interpreter while it prepares a network.
         with ThreadPoolExecutor(1) as pool:
             runtime = pool.submit(Runtime, self.files, device)
             self.reader: Reader = load_reader(self.files.contents)
-            self.reader.tokenise(pa.array([], pa.string()))  # reads the vocabulary
+            self.reader.lexicon.keywords()  # reads the vocabulary
             self.runtime = runtime.result()
 
     @classmethod
@@ -102,7 +111,11 @@ class Matcher:
         return f"{self.files.digest}-{self.level}-{limits.different:g}-{limits.match:g}"
 
     def compare(self, first: str | None, second: str | None) -> Verdict:
-        row = self.score_arrow(as_text([first]), as_text([second])).to_pylist()[0]
+        return self.verdict(*self.reader.read(as_text([first]), as_text([second])))
+
+    def verdict(self, tokens: Tokens, groups: Iterable[Group]) -> Verdict:
+        """For one pair that `reader` has read."""
+        row = self._decide(tokens.fault, map(self._logits, groups)).to_pylist()[0]
         return Verdict(row["probability"], row["decision"], row["reason"])
 
     def score(self, left: Iterable[Any], right: Iterable[Any]) -> "pd.DataFrame":
@@ -118,18 +131,15 @@ class Matcher:
         if len(left) != len(right):
             raise InputError(f"Cannot pair {len(left)} addresses with {len(right)}. Give as many.")
         left, right = as_text(left), as_text(right)
-        threads = self.threads or _cores()
-        threads = max(min(threads, len(left) // SMALLEST_SHARED_CHUNK), 1)
-        chunks = max(-(-len(left) // (CHUNK * threads)), 1) * threads
-        edges = np.linspace(0, len(left), chunks + 1).astype(int).tolist()
-
-        def score_chunk(start: int, stop: int) -> pa.RecordBatch:
-            return self._score(left[start:stop], right[start:stop])
-
-        if threads == 1:
-            return pa.concat_batches(map(score_chunk, edges, edges[1:]))
-        with ThreadPoolExecutor(threads) as pool:
-            return pa.concat_batches(pool.map(score_chunk, edges, edges[1:]))
+        threads = min(self.threads or _cores(), len(left) // PAIRS_WORTH_A_THREAD)
+        if threads <= 1:
+            return self._score(map, left, right)
+        # Reading is about half of the work, and two readers would fight over the interpreter.
+        lanes = threads // 2
+        with ThreadPoolExecutor(threads) as networks, ThreadPoolExecutor(lanes) as readers:
+            score = partial(self._score, networks.map)
+            scores = (readers.map if lanes > 1 else map)(score, *_cut(left, right, lanes))
+            return pa.concat_batches(scores)
 
     def tokenise(self, addresses: pa.Array) -> Tokens:
         return self.reader.tokenise(as_text(addresses))
@@ -145,16 +155,34 @@ class Matcher:
         reasons = pa.array(FAULTS, pa.string()).take(tokens.fault)
         return pa.record_batch([ids, reasons, _fullness(tokens)], schema=DESCRIPTION)
 
-    def _score(self, left: pa.Array, right: pa.Array) -> pa.RecordBatch:
-        tokens, groups = self.reader.read(left, right)
-        logits = np.zeros((len(left), len(LEVELS) + len(REASONS)), np.float32)
-        for group in groups:
-            logits[group.rows] = self.runtime.logits(group.features, self.level)
+    def _score(self, apply: Apply, left: pa.Array, right: pa.Array) -> pa.RecordBatch:
+        """Read each chunk while ``apply`` runs the networks on the one before."""
+
+        def begin(left: pa.Array, right: pa.Array) -> Callable[[], pa.RecordBatch]:
+            tokens, groups = self.reader.read(left, right)
+            return partial(self._decide, tokens.fault, apply(self._logits, groups))
+
+        begun = map(begin, *_cut(left, right, max(-(-len(left) // CHUNK), 1)))
+        waiting, scores = next(begun), []
+        for chunk in begun:
+            scores.append(waiting())
+            waiting = chunk
+        return pa.concat_batches([*scores, waiting()])
+
+    def _logits(self, group: Group) -> tuple[Ints, Floats]:
+        return group.rows, self.runtime.logits(group.features, self.level)
+
+    def _decide(
+        self, faults: NDArray[np.int8], groups: Iterable[tuple[Ints, Floats]]
+    ) -> pa.RecordBatch:
+        fault = faults.reshape(2, -1).max(axis=0)
+        logits = np.zeros((len(fault), len(LEVELS) + len(REASONS)), np.float32)
+        for rows, theirs in groups:
+            logits[rows] = theirs
         probability, decision, reason, unit = decisions.decide(logits, self.level, self.thresholds)
 
         if "reasons" not in self.files.card["learned"]:
             reason[:] = ALL_REASONS.index(UNEXPLAINED)
-        fault = tokens.fault.reshape(2, -1).max(axis=0)
         unusable = fault != 0
         decision[unusable] = UNUSABLE
         reason[unusable] = len(ALL_REASONS) - len(FAULTS) + fault[unusable]
@@ -187,6 +215,11 @@ def as_text(addresses: Iterable[Any]) -> pa.Array:
 
         texts = [None if pd.isna(v) else str(v).encode(errors="replace") for v in values]
         return as_text(pa.array(texts, pa.string()))
+
+
+def _cut(left: pa.Array, right: pa.Array, parts: int) -> list[list[pa.Array]]:
+    edges = np.linspace(0, len(left), parts + 1).astype(int).tolist()
+    return [[side[start:stop] for start, stop in pairwise(edges)] for side in (left, right)]
 
 
 def _once_per_process(digest: str, files: ModelFiles | None, *settings: Any) -> Matcher:

@@ -78,7 +78,7 @@ class Runtime:
 
 def _open(graph: bytes, tokens_per_call: int) -> Run:
     options = onnxruntime.SessionOptions()
-    # Matcher runs whole chunks in parallel, tokenising included.
+    # Matcher runs several calls at once.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3

@@ -101,16 +101,23 @@ class Tokens:
 
 def tokenise(addresses: pa.Array, lexicon: Lexicon) -> Tokens:
     """Tokenise a string array, which may hold nulls."""
+    # A step to a line, so that each one's arrays are freed and their memory serves the next.
+    tokens = _pieces(addresses, lexicon)
+    tokens = _absorb_punctuation(tokens)
+    tokens = _without_unusable(tokens)
+    tokens = _read_postcodes(tokens)
+    return _join_phrases(tokens, lexicon.phrases)
+
+
+def _pieces(addresses: pa.Array, lexicon: Lexicon) -> Tokens:
     too_long = pc.greater(pc.utf8_length(addresses), MAX_CHARACTERS)
     pieces = split(pc.if_else(too_long, "", addresses).fill_null("").cast(pa.string()))
     words = lexicon.look_up(pa.concat_arrays([pieces.spellings, lexicon.phrases]))
     fault = too_long.fill_null(False).to_numpy(zero_copy_only=False) * FAULTS.index("too_long")
     found = words.traits[pieces.spelling] | pieces.glued * traits.GLUED
-    tokens = Tokens(
+    return Tokens(
         words, fault.astype(np.int8), pieces.address, pieces.spelling, pieces.chunk, found
     )
-    tokens = _without_unusable(_absorb_punctuation(tokens))
-    return _join_phrases(_read_postcodes(tokens), lexicon.phrases)
 
 
 def _absorb_punctuation(tokens: Tokens) -> Tokens:
