@@ -12,8 +12,9 @@ COMMAND = Path(sys.executable).with_name("address-er")
 WORK = (sys.executable, HERE / "speed_work.py")
 PAIR = ("12 Oak St, Leeds", "Flat 2, 12 Oak Street, Leeds LS1 4AB")
 MATCH_SQL = "address_match(address_1, address_2).probability"
-# Starting is quick and uneven, so it is the median of several runs.
-STARTS = 5
+# What takes a second or so is uneven, and is the median of several runs.
+REPEATS = 9
+PEER_REPEATS = 3  # it trains before each
 
 USADDRESS = """
 import csv, json, sys, time, usaddress
@@ -84,9 +85,9 @@ class Peers:
 
 def rows(sizes: Sizes, data: Path | None, peers: Peers | None) -> Iterator[Row]:
     floor = [sys.executable, "-c", "import numpy, pyarrow, onnxruntime"]
-    yield Row("start/imports/-", floor, 1, repeats=STARTS)
+    yield Row("start/imports/-", floor, 1, repeats=REPEATS)
     for name, arguments in {"--help": (), "compare": PAIR, "parse": PAIR[1:]}.items():
-        yield Row(f"{name.strip('-')}/command/one", [COMMAND, name, *arguments], 1, repeats=STARTS)
+        yield Row(f"{name.strip('-')}/command/one", [COMMAND, name, *arguments], 1, repeats=REPEATS)
     yield _work("compare/python/small", "compare", Input("realistic", (sizes.small,)))
     yield _work("generate/faker/small", "faker", str(2 * sizes.small))
     for size, count in {"small": sizes.small, "large": sizes.large}.items():
@@ -134,11 +135,11 @@ def _on_records(size: str, count: int, messy: int, peers: Peers | None) -> Itera
 def _on_real_addresses(data: Path, peers: Peers | None) -> Iterator[Row]:
     pairs = sorted(data.glob("pairs/*.csv"))
     yield _work("parse/python/real", "parse", *pairs)
-    yield _work("score/python/real", "score", "all", *pairs)
+    yield _work("score/python/real", "score", "all", *pairs, repeats=REPEATS)
     if peers:
         yield Row("parse/usaddress/real", [peers.python, "-c", USADDRESS, *pairs], reports=True)
         boosting: Command = [peers.python, peers.scripts / "score_pairs.py", "boosting", *pairs]
-        yield Row("score/boosting/real", boosting, reports=True)
+        yield Row("score/boosting/real", boosting, reports=True, repeats=PEER_REPEATS)
     for folder in sorted(data.glob("tables/*/")):
         messy = _records_in(folder / "messy.csv")
         link: Command = [COMMAND, *_link(folder), "--out", Out()]
@@ -149,8 +150,8 @@ def _on_real_addresses(data: Path, peers: Peers | None) -> Iterator[Row]:
         yield Row(f"dedupe/command/{path.stem}", command, _records_in(path))
 
 
-def _work(name: str, *arguments: str | Path | Input | Out) -> Row:
-    return Row(name, [*WORK, *arguments], reports=True)
+def _work(name: str, *arguments: str | Path | Input | Out, repeats: int = 1) -> Row:
+    return Row(name, [*WORK, *arguments], reports=True, repeats=repeats)
 
 
 def _jobs(name: str, arguments: Command, items: int, *, out: bool = True) -> Iterator[Row]:

@@ -70,7 +70,8 @@ def _parse(argv: Sequence[str], engine: str) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    chosen = {name: COMMANDS[name] for name in argv[:1] if name in COMMANDS}
+    for name, summary in (chosen or COMMANDS).items():
         command = commands.add_parser(
             name,
             help=summary,
@@ -79,7 +80,7 @@ def _parse(argv: Sequence[str], engine: str) -> argparse.Namespace:
             # An abbreviation in a scheduled job would break when a later option shares it.
             allow_abbrev=False,
         )
-        if argv and argv[0] == name:
+        if chosen:
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.epilog = _examples(module.EXAMPLES)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
@@ -15,6 +16,8 @@ def do_without_pandas(command: str) -> None:
     """Keep pyarrow from importing pandas, if this process was started for ``command`` alone."""
     if sys.argv[1:2] == [command]:
         sys.meta_path.insert(0, _NoPandas())
+        # Nor is there any linear algebra, whose threads would spin while they wait for some.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Imports make many objects and little garbage, and at exit none need be looked at.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)

@@ -2,9 +2,11 @@
 
 import io
 import warnings
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import onnx
+import onnxruntime
 import torch
 from matplotlib.figure import Figure
 from torch import nn
@@ -68,4 +70,16 @@ def _onnx(network: nn.Module, name: str) -> bytes:
         graph = onnx.utils.Extractor(graph).extract_model(
             [i.name for i in graph.graph.input], ["logits"]
         )
+    return _folded(graph)
+
+
+def _folded(graph: onnx.ModelProto) -> bytes:
+    """With its constants worked out now, and not each time that it is loaded."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    with TemporaryDirectory() as scratch:
+        options.optimized_model_filepath = f"{scratch}/folded.onnx"
+        onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
+        # The graph alone, since the rest names operator sets that older runtimes do not know.
+        graph.graph.CopyFrom(onnx.load(options.optimized_model_filepath).graph)
     return bytes(graph.SerializeToString())

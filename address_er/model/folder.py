@@ -4,7 +4,6 @@ import io
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,7 @@ OWN_FILES = (CARD, *READER_FILES, NETWORK, SCOUT, WEIGHTS, CURVES)
 
 def locate(folder: str | Path | None) -> Path:
     if folder is None or folder == SHIPPED:
-        return Path(str(files("address_er.model") / SHIPPED))
+        return Path(__file__).with_name(SHIPPED)
     return Path(folder).expanduser()
 
 

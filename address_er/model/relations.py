@@ -10,8 +10,6 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from rapidfuzz.distance import OSA, LCSseq
-from rapidfuzz.process import cpdist
 
 from address_er.text import traits
 from address_er.text.arrays import Bools, Ints, offsets, owners, spans
@@ -142,6 +140,9 @@ def _spellings(tokens: Tokens, alone: Bools) -> Iterator[Found]:
     i, j, a, b, within = i[wanted], j[wanted], a[wanted], b[wanted], within[wanted]
     if not len(i):
         return
+    # Many a single pair has no such words, and `compare` then starts without this.
+    from rapidfuzz.distance import OSA, LCSseq
+    from rapidfuzz.process import cpdist
 
     texts = full.to_numpy(zero_copy_only=False)
     first, second = texts[a], texts[b]
@@ -206,6 +207,9 @@ def _postcodes(tokens: Tokens, alone: Bools, left: Bools) -> Iterator[Found]:
     i, j = i[same_shape], j[same_shape]
     if not len(i):
         return
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import cpdist
+
     first, second = (tokens.words.spelling.take(tokens.word[at]) for at in (i, j))
     texts = (side.to_numpy(zero_copy_only=False) for side in (first, second))
     distance = cpdist(*texts, scorer=OSA.distance, score_cutoff=1)

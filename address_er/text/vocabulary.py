@@ -1,10 +1,10 @@
 """The vocabulary file: which spellings are one word, and what kind of word each is."""
 
 from collections.abc import Iterator
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
-DATA = files("address_er.text") / "data"
+DATA = Path(__file__).with_name("data")
 
 REGION_GROUPS = ("state", "province", "territory")
 
