@@ -60,6 +60,9 @@ class Engine(Protocol):
     def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
         """The frame with the columns that ``compute`` gives for each batch of it."""
 
+    def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
+        """What ``compute`` gives for each batch of the frame, which may be any number of rows."""
+
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         """What ``compute`` gives for each group of rows, given whole."""
 

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import narwhals as nw
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
@@ -70,6 +70,11 @@ class SparkEngine:
         # Spark sizes partitions by their bytes, which would leave a small table to one core.
         return _frame(native.hint("rebalance").mapInArrow(run, schema))
 
+    def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
+        return _frame(
+            frame.to_native().mapInArrow(partial(map, compute), from_arrow_schema(schema))
+        )
+
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             return batches.gathered(batches.mapped_groups(rows, by, compute), BATCH_ROWS)
@@ -88,15 +93,13 @@ class SparkEngine:
         ordered = frame.to_native().sort(by).withColumn(name, sql.monotonically_increasing_id())
         ordered = self._scratch.write(ordered)
         partition = sql.shiftright(name, _PARTITION_SHIFT)
-        ordered = ordered.withColumn("partition", partition)
-        sizes = ordered.groupBy("partition").agg(sql.count("*").alias("size"))
-        before = sql.sum("size").over(Window.orderBy("partition")) - sql.col("size")
-        shift = before + 1 - sql.shiftleft("partition", _PARTITION_SHIFT)
-        shifts = sql.broadcast(sizes.select("partition", shift.alias("shift")))
-        numbered = ordered.join(shifts, "partition").withColumn(
-            name, sql.col(name) + sql.col("shift")
-        )
-        return self.materialise(_frame(numbered.drop("partition", "shift")))
+        sizes = sorted(ordered.groupBy(partition).count().collect())
+        shifts, before = [0] * (max(sizes, default=[0])[0] + 1), 0
+        for index, size in sizes:
+            shifts[index] = before + 1 - (index << _PARTITION_SHIFT)
+            before += size
+        shift = sql.array(*map(sql.lit, shifts))[partition]
+        return _frame(ordered.withColumn(name, sql.col(name) + shift))
 
     def digest(self, frame: Frame) -> str:
         cells = sql.xxhash64(sql.to_json(sql.struct("*"))).cast("decimal(38, 0)")

@@ -7,8 +7,9 @@ import narwhals as nw
 
 from address_er.engine.protocol import Frame, collect
 from address_er.linkage.frames import descending, top, union
-from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG
+from address_er.linkage.keys import ORDER_BITS
 from address_er.linkage.neighbours import NODE_LIMIT, WEIGHED, weigh_neighbours
+from address_er.linkage.parcels import ASKS, OFFERED, PARCELS, pack
 from address_er.linkage.run import Run
 from address_er.linkage.sketches import FIELDS
 
@@ -18,8 +19,6 @@ ADDRESSES_PER_BUCKET = 10_000
 WEAKEST_RATIO = 32
 # Most keys of a reference this many times as large as the records are asked for by none of them.
 WORTH_NARROWING = 3
-
-_SHARED = nw.col("key") - nw.col("key") % (1 << ORDER_BITS)
 
 
 @dataclass(frozen=True)
@@ -34,24 +33,26 @@ def find_candidates(run: Run, nodes: Frame, others: Frame | None = None) -> Cand
     Both have ``node`` and ``address``. Without ``others``, a node is offered the smaller ones of
     its own table. This meets each pair once, and leads a building's addresses towards its first.
     """
-    engine, texts, settings = run.engine, run.texts, run.settings
-    sizes = [table.count for table in run.tables]
-    keys = _keys(nodes, texts).with_columns(asks=nw.lit(True))
-    if others is None:
-        # The keys for a text and a flat only choose among a site's addresses, which a link needs.
-        keys = keys.filter(nw.col("key") % (1 << KIND_BITS + ORDER_BITS) >= STRONG << ORDER_BITS)
-    else:
-        offered = _keys(others, texts).with_columns(asks=nw.lit(False))
+    engine, settings, sizes = run.engine, run.settings, [table.count for table in run.tables]
+    rows = _keyed(nodes, run.texts).with_columns(
+        role=nw.lit(ASKS | OFFERED if others is None else ASKS)
+    )
+    if others is not None:
+        offered = _keyed(others, run.texts).with_columns(role=nw.lit(OFFERED))
         if sizes[1] > WORTH_NARROWING * sizes[0]:
-            offered = offered.join(keys.select("shared"), on="shared", how="semi")
-        keys = union([offered, keys.with_columns(site=nw.lit(None, nw.Int64))])
-    buckets = 2 * (sum(sizes) // ADDRESSES_PER_BUCKET // 2) + 1  # odd, as `shared` is even
-    keys = keys.with_columns(bucket=(nw.col("shared") % buckets).cast(nw.Int32)).drop("shared")
+            asked_for = _shared(offered).join(_shared(rows), on="shared", how="semi")
+            offered = offered.join(asked_for.select("node"), on="node", how="semi")
+        rows = union([rows, offered])
+    buckets = sum(sizes) // ADDRESSES_PER_BUCKET + 1
+    parcels = engine.map_batches(rows, partial(pack, buckets=buckets), PARCELS)
     weigh = partial(weigh_neighbours, reach=settings.buildings_per_key, earlier=others is None)
-    weighed = engine.map_groups(keys, "bucket", weigh, WEIGHED)
+    weighed = engine.map_groups(parcels, "bucket", weigh, WEIGHED)
     sites = weighed.group_by("node", "site").agg(nw.col("weight").sum(), nw.col("choice").min())
+    sites = sites.select(
+        "node", nw.col("weight").cast(nw.Int64), other=nw.col("choice") % NODE_LIMIT
+    )
     # One large step to a query: DuckDB can spill each, but runs out of memory on several at once.
-    sites = engine.materialise(sites.select("node", "weight", other=nw.col("choice") % NODE_LIMIT))
+    sites = engine.materialise(sites)
     is_report = nw.col("node").is_null()
     best = top(
         sites.filter(~is_report), "node", [descending("weight"), "other"], settings.candidates
@@ -61,7 +62,12 @@ def find_candidates(run: Run, nodes: Frame, others: Frame | None = None) -> Cand
     return Candidates(engine.materialise(best.select("node", "other")), crowded)
 
 
-def _keys(nodes: Frame, texts: Frame) -> Frame:
+def _keyed(nodes: Frame, texts: Frame) -> Frame:
     listed = nodes.select("node", "address").join(texts, on="address")
-    keys = listed.select("node", "site", *FIELDS, key="keys").explode("key")
-    return keys.with_columns(shared=_SHARED)
+    return listed.select("node", "site", *FIELDS, "keys")
+
+
+def _shared(rows: Frame) -> Frame:
+    """The part of each key that its sharers have in common."""
+    keys = rows.select("node", "keys").explode("keys")
+    return keys.select("node", shared=nw.col("keys") - nw.col("keys") % (1 << ORDER_BITS))

@@ -51,6 +51,10 @@ class Parts(NamedTuple):
         return self._replace(order=order[self.address])
 
 
+def kind_of(keys: Ints) -> Ints:
+    return keys >> ORDER_BITS & (1 << KIND_BITS) - 1
+
+
 def sites_and_keys(roles: Roles, level: str) -> tuple[Ints, pa.Array]:
     """Each address's site and its list of keys.
 

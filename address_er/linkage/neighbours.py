@@ -3,7 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from address_er.linkage.keys import KIND_BITS, ORDER_BITS, SAME_TEXT, SAME_UNIT, STRONG, WEAK
+from address_er.linkage.keys import ORDER_BITS, SAME_TEXT, SAME_UNIT, STRONG, WEAK, kind_of
+from address_er.linkage.parcels import ASKS, OFFERED, Entries, unpack
 from address_er.linkage.sketches import Sketches
 from address_er.text.arrays import Ints, offsets, owners, spans
 
@@ -30,19 +31,18 @@ _DOUBLINGS = (np.arange(STEPS) - STEPS // 2) / STEPS_PER_DOUBLING
 _WEIGHTS = np.rint([FULL_WEIGHT * WORTH[kind] * 2**_DOUBLINGS for kind in sorted(WORTH)])
 
 
-def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.RecordBatch:
-    """A row of WEIGHED for each asking row and each likely site among its ``reach`` nearest.
+def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.RecordBatch:
+    """A row of WEIGHED for each entry that asks and each likely site among its ``reach`` nearest.
 
-    The batch holds every row of its keys: ``key``, ``node``, ``asks``, the sketch, and a ``site``
-    if the row is offered. With ``earlier``, a node is offered only smaller ones.
+    The parcels are a whole bucket. With ``earlier``, a node is offered only smaller ones.
     """
-    key, node, site = (batch[name].fill_null(0).to_numpy() for name in ("key", "node", "site"))
-    asking, offered, position = _lined_up(batch, key, node, site)
+    key, _, node, site, sketch = entries = unpack(parcels)
+    asking, offered, position = _lined_up(entries)
     first, stop = _bounds(key[offered] >> ORDER_BITS, key[asking] >> ORDER_BITS)
     sharers, peers = stop - first, np.diff(_bounds(key[offered], key[asking]), axis=0)[0]
     counts = np.minimum(sharers, reach)
     first = np.clip(position - reach // 2, first, stop - counts)
-    sketches, offered_node = Sketches.of(batch), node[offered]
+    sketches, offered_node = Sketches.of(sketch), node[offered]
 
     def weighed(part: Ints) -> pa.RecordBatch:
         ask, offer = np.repeat(part, counts[part]), spans(first[part], counts[part])
@@ -50,7 +50,7 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
             kept = np.flatnonzero(offered_node[offer] < np.repeat(node[asking[part]], counts[part]))
             ask, offer = ask[kept], offer[kept]
         mine, theirs = asking[ask], offered[offer]
-        kind = key[mine] >> ORDER_BITS & (1 << KIND_BITS) - 1
+        kind = kind_of(key[mine])
         sites = np.minimum(np.where(key[mine] == key[theirs], peers[ask], sharers[ask]), MOST_SITES)
         step = (STEPS_PER_DOUBLING * sketches.likeness(mine, theirs) + STEPS // 2).astype(np.int64)
         weight = (_WEIGHTS.take(kind * STEPS + step) / sites).astype(np.int64)
@@ -67,21 +67,19 @@ def weigh_neighbours(batch: pa.RecordBatch, reach: int, earlier: bool) -> pa.Rec
     return pa.concat_batches([*map(weighed, np.split(np.arange(len(asking)), cuts)), report])
 
 
-def _lined_up(batch: pa.RecordBatch, key: Ints, node: Ints, site: Ints) -> tuple[Ints, Ints, Ints]:
-    """The rows that ask, the first offered row of each key and site, and each asker's place there.
+def _lined_up(entries: Entries) -> tuple[Ints, Ints, Ints]:
+    """The entries that ask, the first offered of each key and site, and the askers' places there.
 
-    Both are in the order of key and site, which no order of the batch's rows can change.
+    Both are in the order of key and site, which no order of the entries can change.
     """
+    key, role, node, site, _ = entries
     rows = key.argsort()
     runs = np.cumsum(np.diff(key[rows], prepend=-1) != 0) << 32 | site[rows] & (1 << 32) - 1
     order = runs.argsort()
     rows = rows[order]
     starts = np.flatnonzero(np.diff(runs[order], prepend=-1))
     run = owners(np.diff(starts, append=len(rows)))
-    asks, offers = (
-        mask.to_numpy(zero_copy_only=False)[rows]
-        for mask in (batch["asks"], batch["site"].is_valid())
-    )
+    asks, offers = (role[rows] & bit != 0 for bit in (ASKS, OFFERED))
     nodes = np.where(offers, node[rows], NODE_LIMIT)
     is_first = offers & (nodes == np.minimum.reduceat(nodes, starts)[run])
     return rows[asks], rows[is_first], offsets(is_first)[starts][run[asks]]

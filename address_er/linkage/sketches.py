@@ -64,12 +64,12 @@ def sketches(roles: Roles) -> list[Ints]:
 class Sketches(NamedTuple):
     """Each field's bits for some rows, and how many of them are set."""
 
-    bits: list[Hashes]
+    bits: Hashes
     sizes: list[Floats]
 
     @classmethod
-    def of(cls, batch: pa.RecordBatch) -> "Sketches":
-        bits = [batch[name].to_numpy().view(np.uint64) for name in FIELDS]
+    def of(cls, fields: Ints) -> "Sketches":
+        bits = fields.view(np.uint64)
         return cls(bits, list(map(_count_bits, bits)))
 
     def likeness(self, first: Ints, second: Ints) -> Floats:

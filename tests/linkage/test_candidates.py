@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import address_er
-from address_er.linkage.keys import ORDER_BITS
+from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG
 from address_er.linkage.neighbours import weigh_neighbours
+from address_er.linkage.parcels import pack
 from address_er.linkage.sketches import FIELDS, _count_bits
 
 ENDS = ("bury", "combe", "dale", "field", "ford", "ham", "ley", "ton", "well", "worth")
@@ -52,9 +53,10 @@ def test_bits_are_counted(values):
 def test_neighbours_do_not_depend_on_the_order_of_rows(rows, random):
     def weighed():
         shared, order, node = np.array(rows).T
-        columns = {"key": (shared % 2) << ORDER_BITS + 2 | order, "node": 6 * node + shared}
-        columns |= {"site": node // 2, "asks": node > 1} | dict.fromkeys(FIELDS, node % 3)
-        found = weigh_neighbours(pa.record_batch(columns), reach=2, earlier=False)
+        keys = ((shared % 2) << KIND_BITS | STRONG) << ORDER_BITS | order
+        columns = {"keys": [[key] for key in keys], "node": 6 * node + shared, "site": node // 2}
+        columns |= {"role": 1 + node % 3} | dict.fromkeys(FIELDS, node % 3)
+        found = weigh_neighbours(pack(pa.record_batch(columns), buckets=1), reach=2, earlier=False)
         return sorted(map(str, found.to_pylist()))
 
     expected = weighed()

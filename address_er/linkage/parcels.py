@@ -1,0 +1,61 @@
+"""Addresses' keys on their way to the others that share them, several to a row.
+
+An engine's cost goes by the row, and an address has about 16 keys. So they travel as bytes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG, kind_of
+from address_er.linkage.sketches import FIELDS
+from address_er.text.arrays import Ints, ranks
+from address_er.text.hashing import word_bytes
+
+PARCELS = pa.schema({"bucket": pa.int32(), "entries": pa.binary()})
+# The bits of a row's `role`. Within one table, an address has both.
+ASKS, OFFERED = 1, 2
+# Engines size their batches in rows, so a row must stay small.
+ENTRIES_PER_PARCEL = 8
+
+_CARRIED = ("role", "node", "site", *FIELDS)
+_WIDTH = 1 + len(_CARRIED)
+
+
+class Entries(NamedTuple):
+    """One element for each key of each address."""
+
+    key: Ints
+    role: Ints
+    node: Ints
+    site: Ints
+    sketch: Ints  # field, entry
+
+
+def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
+    """Rows with ``keys`` and the columns to carry, as PARCELS. A key's sharers get one bucket."""
+    key, row = rows["keys"].flatten().to_numpy(), pc.list_parent_indices(rows["keys"]).to_numpy()
+    role = rows["role"].to_numpy()
+    # The keys for a text and a flat choose among a site's addresses, which only a link must do.
+    needed = np.flatnonzero((kind_of(key) >= STRONG) | (role[row] != ASKS | OFFERED))
+    bucket = ((key[needed] >> ORDER_BITS + KIND_BITS) % buckets).astype(np.min_scalar_type(buckets))
+    order = bucket.argsort(kind="stable")
+    carried = np.zeros((len(rows), _WIDTH), np.int64)
+    carried[:, 1:] = np.transpose([rows[name].to_numpy() for name in _CARRIED])
+    entries = carried.take(row[needed[order]], axis=0)
+    entries[:, 0] = key[needed[order]]
+
+    starts = np.flatnonzero(ranks(np.bincount(bucket)) % ENTRIES_PER_PARCEL == 0)
+    cuts = (np.append(starts, len(entries)) * 8 * _WIDTH).astype(np.int32)
+    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(entries)]
+    parcels = pa.Array.from_buffers(pa.binary(), len(starts), buffers)
+    return pa.record_batch([bucket[order[starts]].astype(np.int32), parcels], schema=PARCELS)
+
+
+def unpack(parcels: pa.RecordBatch) -> Entries:
+    data, _ = word_bytes(parcels["entries"].cast(pa.binary()))
+    columns = data.view(np.int64).reshape(-1, _WIDTH).T.copy()
+    key, role, node, site = columns[: -len(FIELDS)]
+    return Entries(key, role, node, site, columns[-len(FIELDS) :])
