@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import narwhals as nw
@@ -71,9 +71,10 @@ class SparkEngine:
         return _frame(native.hint("rebalance").mapInArrow(run, schema))
 
     def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
-        return _frame(
-            frame.to_native().mapInArrow(partial(map, compute), from_arrow_schema(schema))
-        )
+        def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            return map(compute, rows)
+
+        return _frame(frame.to_native().mapInArrow(run, from_arrow_schema(schema)))
 
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

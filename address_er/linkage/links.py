@@ -51,7 +51,7 @@ def link_records(run: Run) -> Outcome:
 
 def _with_nodes(run: Run) -> Frame:
     """Records that read alike share a ``node`` and its answer, unless one has a verdict."""
-    records = with_texts(run.tables[0].frame, run.texts)
+    records = run.engine.materialise(with_texts(run.tables[0].frame, run.texts))
     alike = records.filter(~nw.col("text_id").is_null())
     own = nw.lit(None, nw.Int64)
     if run.verdicts is not None:

@@ -105,10 +105,11 @@ def ranked(engine: Engine, frame: Frame) -> Frame:
     """
     text = as_text("id")
     value = text.str.strip_chars_start("0")
-    width = value.str.len_chars().cast(nw.String).str.zfill(4)
+    # Not `zfill`, nor a test for nulls: on Spark each would run the stripping again, many times.
+    width = (value.str.len_chars() + 100_000).cast(nw.String)
     order = (
         nw.when(text.str.contains("^[0-9]+$"))
-        .then(nw.concat_str(width, value, text, separator=" "))
+        .then(nw.concat_str(width, value, text, separator=" ", ignore_nulls=True))
         .otherwise(nw.concat_str(nw.lit("a"), text))
     )
     return engine.number(frame.with_columns(id_order=order), "id_order", "rank").drop("id_order")
