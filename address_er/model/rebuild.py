@@ -10,7 +10,7 @@ from pathlib import Path
 from address_er.cli import main as address_er
 from address_er.model.folder import SHIPPED, locate
 
-PAIRS = 2_000_000
+PAIRS = 3_000_000
 EPOCHS = 2
 TABLE = "out/shipped-pairs"
 
