@@ -20,9 +20,11 @@ from address_er.linkage.splitting import (
 from address_er.linkage.verdicts import BY_VERDICT
 
 # A component's first sites are all scored against each other. Past them, which only a component
-# with very many spellings gets, a site is scored against the first two.
+# with very many spellings gets, a site is scored against the first two and its matches' matches.
 SITES_CHECKED_IN_FULL = 8
 SITES_CHECKED_BY_THE_REST = 2
+# The parts of such a component are checked again once it is split, each from its own first sites.
+MOST_ROUNDS_OF_CHECKS = 4
 # Two addresses that are less alike than this must not end up in one building by way of a third.
 CONFLICT_BELOW = 0.5
 
@@ -53,10 +55,18 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     pairs = engine.materialise(pairs)
 
     roots = components(engine, pairs.filter(_MATCHES))
-    checks, capped = _checks(engine, nodes, roots)
-    checked = _scored(run, nodes, checks.join(pairs, on=ENDS, how="anti"))
-    pairs = engine.materialise(union([pairs, checked]))
-    return Grouping(_split(engine, nodes, roots, pairs), pairs, found.crowded_keys, capped)
+    unchecked, capped = nodes, []
+    for _ in range(MOST_ROUNDS_OF_CHECKS):
+        members = with_root(unchecked.select("node", "site"), "node", roots, "root")
+        checks, past_full = _checks(engine, members, pairs.filter(_MATCHES).select(ENDS))
+        checked = _scored(run, nodes, checks.join(pairs, on=ENDS, how="anti"))
+        pairs = engine.materialise(union([pairs, checked]))
+        before, roots = roots, _split(engine, nodes, roots, pairs.join(unchecked, "node", "semi"))
+        capped.append(count(past_full))
+        if roots is before or not capped[-1]:
+            break
+        unchecked = engine.materialise(members.join(past_full, on="root", how="semi").drop("root"))
+    return Grouping(roots, pairs, found.crowded_keys, capped[0])
 
 
 def _scored(run: Run, nodes: Frame, pairs: Frame) -> Frame:
@@ -86,9 +96,8 @@ def _settled(nodes: Frame, verdicts: Frame) -> Frame:
     )
 
 
-def _checks(engine: Engine, nodes: Frame, roots: Frame) -> tuple[Frame, int]:
-    """Pairs that would show a contradiction in a component, and how many sites got only some."""
-    members = with_root(nodes.select("node", "site"), "node", roots, "root")
+def _checks(engine: Engine, members: Frame, matches: Frame) -> tuple[Frame, Frame]:
+    """Pairs that would show a contradiction in a component, and the sites that got only some."""
     sites = members.group_by("root", "site").agg(nw.col("node").min())
     place = nw.col("node").cum_count().over("root", order_by="node")
     sites = engine.materialise(sites.select("root", "node", place=place))
@@ -99,7 +108,10 @@ def _checks(engine: Engine, nodes: Frame, roots: Frame) -> tuple[Frame, int]:
         nw.col("other_place") < nw.col("place"),
         in_full | (nw.col("other_place") <= SITES_CHECKED_BY_THE_REST),
     )
-    return pairs.select(ENDS), count(sites.filter(~in_full))
+    past_full = sites.filter(~in_full)
+    onward = matches.join(past_full, on="node", how="semi").select("node", via="other")
+    onward = onward.join(matches.select("other", via="node"), on="via")
+    return union([pairs.select(ENDS), onward]).unique(), past_full
 
 
 def _split(engine: Engine, nodes: Frame, roots: Frame, pairs: Frame) -> Frame:

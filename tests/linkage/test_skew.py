@@ -1,6 +1,7 @@
 """Crowded keys give the right answer, for a number of scores that grows only with the rows."""
 
 from importlib.resources import files
+from random import Random
 
 import pyarrow.parquet as pq
 import pytest
@@ -58,3 +59,14 @@ def test_a_common_address_is_grouped_by_its_town(table, groups, main_streets):
     copies = {TOWNS + i: text.replace(" St,", " Street") for i, text in main_streets.items()}
     result = address_er.dedupe(table(main_streets | copies | {-1: "100 Main St"}))
     assert groups(result) == {frozenset({i, TOWNS + i}) for i in main_streets} | {frozenset({-1})}
+
+
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_a_long_chain_of_overlapping_ranges_is_not_one_building(table, shuffle):
+    """Each range overlaps the next, and none the one after that."""
+    starts = list(range(2, 602, 2))
+    if shuffle:
+        Random(0).shuffle(starts)
+    rows = {i: f"{n}-{n + 2} Cooper Row, Leeds" for i, n in enumerate(starts)}
+    ends = address_er.dedupe(table(rows)).assign(start=starts).groupby("building_id").start
+    assert (ends.max() - ends.min()).max() <= 2
