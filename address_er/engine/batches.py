@@ -1,6 +1,9 @@
 """Reshaping streams of Arrow batches, the same way for both engines."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import starmap
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -53,6 +56,22 @@ def mapped_groups(
             pieces.append(batch[start:stop])
     if pieces:
         yield compute(joined(pieces))
+
+
+def regrouped(batches: Iterable[pa.RecordBatch], by: str) -> Iterator[pa.RecordBatch]:
+    """All the rows of each value of ``by``, from batches that are each in its order."""
+    places = defaultdict(list)
+    with TemporaryFile() as file:
+        for batch in batches:
+            for piece in mapped_groups([batch], by, lambda piece: piece):
+                places[piece[by][0].as_py()].append((file.tell(), file.write(piece.serialize())))
+
+        def read(start: int, size: int) -> pa.RecordBatch:
+            file.seek(start)
+            return pa.ipc.read_record_batch(file.read(size), batch.schema)
+
+        for pieces in places.values():
+            yield joined(list(starmap(read, pieces)))
 
 
 def gathered(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:

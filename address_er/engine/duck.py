@@ -87,12 +87,14 @@ class EmbeddedEngine:
         results = (batches.extended(batch, compute, added) for batch in reader)
         return self._store(_reported(results, label, rows), pa.schema([*reader.schema, *added]))
 
-    def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
-        return self._store(map(compute, self.stream(frame, frame.columns)), schema)
-
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         reader = self.stream(frame.sort(by), frame.columns)
         return self._store(batches.mapped_groups(reader, by, compute), schema)
+
+    def exchange(self, frame: Frame, pack: Compute, compute: Compute, schema: pa.Schema) -> Frame:
+        # Sorting so many bytes would cost DuckDB several times what one pass through a file does.
+        parcels = map(pack, self.stream(frame, frame.columns))
+        return self._store(map(compute, batches.regrouped(parcels, "bucket")), schema)
 
     def materialise(self, frame: Frame) -> Frame:
         if any(frame is stored for stored in self._stored):

@@ -10,6 +10,8 @@ import pyarrow as pa
 Frame: TypeAlias = nw.LazyFrame[Any]
 Compute: TypeAlias = Callable[[pa.RecordBatch], pa.RecordBatch]
 
+PARCELS = pa.schema({"bucket": pa.int32(), "entries": pa.binary()})
+
 # The key of the metadata, on a table's last column, that says which run wrote the table. The schema
 # changes in the same commit as the rows, and outlives copying, vacuuming and the log's clean-up.
 STAMP = "address_er"
@@ -60,11 +62,11 @@ class Engine(Protocol):
     def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
         """The frame with the columns that ``compute`` gives for each batch of it."""
 
-    def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
-        """What ``compute`` gives for each batch of the frame, which may be any number of rows."""
-
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         """What ``compute`` gives for each group of rows, given whole."""
+
+    def exchange(self, frame: Frame, pack: Compute, compute: Compute, schema: pa.Schema) -> Frame:
+        """As `map_groups`, on the PARCELS that ``pack`` makes of each batch, in order of bucket."""
 
     def materialise(self, frame: Frame) -> Frame:
         """The frame computed once and for all, with its lineage cut."""

@@ -16,7 +16,7 @@ from address_er.engine import batches, is_spark_frame, spark_storage
 from address_er.engine.embedded import LocalTable, open_local, open_memory
 from address_er.engine.files import is_file
 from address_er.engine.locations import absolute, is_path
-from address_er.engine.protocol import Compute, Frame, Source
+from address_er.engine.protocol import PARCELS, Compute, Frame, Source
 from address_er.engine.spark_arrow import BATCH_ROWS, download, upload
 from address_er.engine.spark_scratch import Scratch
 from address_er.engine.spark_storage import SparkTable
@@ -70,18 +70,19 @@ class SparkEngine:
         # Spark sizes partitions by their bytes, which would leave a small table to one core.
         return _frame(native.hint("rebalance").mapInArrow(run, schema))
 
-    def map_batches(self, frame: Frame, compute: Compute, schema: pa.Schema) -> Frame:
-        def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            return map(compute, rows)
-
-        return _frame(frame.to_native().mapInArrow(run, from_arrow_schema(schema)))
-
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             return batches.gathered(batches.mapped_groups(rows, by, compute), BATCH_ROWS)
 
         grouped = frame.to_native().repartition(by).sortWithinPartitions(by)
         return _frame(grouped.mapInArrow(run, from_arrow_schema(schema)))
+
+    def exchange(self, frame: Frame, pack: Compute, compute: Compute, schema: pa.Schema) -> Frame:
+        def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            return map(pack, rows)
+
+        parcels = frame.to_native().mapInArrow(run, from_arrow_schema(PARCELS))
+        return self.map_groups(_frame(parcels), "bucket", compute, schema)
 
     def materialise(self, frame: Frame) -> Frame:
         if not any(frame is stored for stored in self._stored):

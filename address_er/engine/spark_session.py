@@ -24,6 +24,11 @@ DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
 }
+# Over loopback TCP, Linux can stall a worker for good once its receive buffer is full.
+_UNIX_SOCKETS = {
+    "spark.python.unix.domain.socket.enabled": "true",
+    "spark.python.daemon.module": "address_er.spark_daemon",
+}
 # What Spark says when it has no Delta jars, or has them but was not told to use them.
 _SIGNS_OF_NO_DELTA = (
     "data source: delta",
@@ -89,8 +94,7 @@ def _local_settings() -> dict[str, str]:
     settings = tomllib.loads((files("address_er.conf") / "spark.toml").read_text("utf-8"))
     warehouse = mkdtemp(prefix="address-er-")
     atexit.register(shutil.rmtree, warehouse, ignore_errors=True)
-    # Over loopback TCP, Linux can stall a worker for good once its receive buffer is full.
-    sockets = {"spark.python.unix.domain.socket.enabled": str(os.name == "posix").lower()}
+    sockets = _UNIX_SOCKETS if os.name == "posix" else {}
     return {**settings, **sockets, "spark.sql.warehouse.dir": warehouse}
 
 

@@ -9,7 +9,7 @@ from address_er.engine.protocol import Frame, collect
 from address_er.linkage.frames import descending, top, union
 from address_er.linkage.keys import ORDER_BITS
 from address_er.linkage.neighbours import NODE_LIMIT, WEIGHED, weigh_neighbours
-from address_er.linkage.parcels import ASKS, OFFERED, PARCELS, pack
+from address_er.linkage.parcels import ASKS, OFFERED, pack
 from address_er.linkage.run import Run
 from address_er.linkage.sketches import FIELDS
 
@@ -44,9 +44,8 @@ def find_candidates(run: Run, nodes: Frame, others: Frame | None = None) -> Cand
             offered = offered.join(asked_for.select("node"), on="node", how="semi")
         rows = union([rows, offered])
     buckets = sum(sizes) // ADDRESSES_PER_BUCKET + 1
-    parcels = engine.map_batches(rows, partial(pack, buckets=buckets), PARCELS)
     weigh = partial(weigh_neighbours, reach=settings.buildings_per_key, earlier=others is None)
-    weighed = engine.map_groups(parcels, "bucket", weigh, WEIGHED)
+    weighed = engine.exchange(rows, partial(pack, buckets=buckets), weigh, WEIGHED)
     sites = weighed.group_by("node", "site").agg(nw.col("weight").sum(), nw.col("choice").min())
     sites = sites.select(
         "node", nw.col("weight").cast(nw.Int64), other=nw.col("choice") % NODE_LIMIT

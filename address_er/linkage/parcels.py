@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from address_er.engine.protocol import PARCELS
 from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG, kind_of
 from address_er.linkage.sketches import FIELDS
 from address_er.text.arrays import Ints, ranks
 from address_er.text.hashing import word_bytes
 
-PARCELS = pa.schema({"bucket": pa.int32(), "entries": pa.binary()})
 # The bits of a row's `role`. Within one table, an address has both.
 ASKS, OFFERED = 1, 2
 # Engines size their batches in rows, so a row must stay small.
