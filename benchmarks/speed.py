@@ -18,9 +18,6 @@ from speed_targets import targets
 # This module imports no large library: a child's peak memory starts from its parent's.
 from address_er.evaluate.tables import markdown
 
-# The one target that takes longer than all the others together.
-NOT_QUICK = "link/*/huge"
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _arguments(argv)
@@ -55,7 +52,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("rows", nargs="*", help="patterns of the rows to run, such as 'link/*/small'")
     add("--list", action="store_true", help="name the chosen rows, and run nothing")
-    add("--quick", action="store_true", help=f"only the rows of targets, but for {NOT_QUICK}")
+    add("--quick", action="store_true", help="only the rows that a target compares")
     add("--scale", type=float, default=1.0, help="multiply the sizes of generated inputs")
     add("--inputs", type=Path, help="keep generated inputs in this folder, and reuse them")
     add("--data", type=Path, help="a folder of real addresses: pairs/, tables/ and dedupe/")
@@ -75,7 +72,7 @@ def _choose(every: list[Row], patterns: list[str], *, quick: bool) -> list[Row]:
         names = {row.name for row in every}
         pairs = [{target.ours, target.other} for target in targets(names)]
         wanted = {name for pair in pairs if pair <= names for name in pair}
-        every = [row for row in every if row.name in wanted and not fnmatch(row.name, NOT_QUICK)]
+        every = [row for row in every if row.name in wanted]
     chosen = [row for row in every if any(fnmatch(row.name, p) for p in patterns or ["*"])]
     return chosen or sys.exit("No row has such a name. --list names them all.")
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from address_er.generate.pairs import Plan
 from address_er.model.config import Training
-from address_er.model.matcher import Matcher, Thresholds
+from address_er.model.matcher import Matcher
 from address_er.model.sources import Pairs
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ OWN_SHARE, MAX_REPEATS = 0.08, 12
 FEWEST_TO_HOLD_OUT = 25
 # This many labels on one line of the policy, this one-sided, replace the line.
 LABELS_TO_OVERRULE, AGREEMENT = 15, 0.9
+# Halfway from the chance of two units that differ to that of a unit on one side.
+UNITS_DIFFER_BELOW = 0.2
 
 
 def with_generated(pairs: Pairs, matcher: Matcher, seed: int) -> Pairs:
@@ -67,7 +69,7 @@ def _rulings(own: pa.RecordBatch, matcher: Matcher) -> dict[str, bool]:
 def _lines(reason: pa.Array, units_agree: pa.Array) -> tuple[pa.Array, pa.Array]:
     """The line of the policy that each pair is on, and a narrower one where its units differ."""
     narrower = pc.binary_join_element_wise(reason, "another unit", " with ")
-    return reason, pc.if_else(pc.less(units_agree, Thresholds().different), narrower, None)
+    return reason, pc.if_else(pc.less(units_agree, UNITS_DIFFER_BELOW), narrower, None)
 
 
 def _ruled(batch: pa.RecordBatch, rulings: dict[str, bool]) -> pa.RecordBatch:
