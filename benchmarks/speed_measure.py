@@ -56,11 +56,10 @@ def measure(command: Sequence[str | Path], items: int, *, reports: bool) -> Meas
         return _reported(output.read(), whole) if reports else whole
 
 
-def tree_cpu_seconds() -> float:
-    """The CPU time so far of this process and all that it has started."""
-    this = psutil.Process()
-    total = time.process_time()
-    for process in this.children(recursive=True):
+def children_cpu_seconds() -> float:
+    """The CPU time so far of all that this process has started."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             total += sum(process.cpu_times()[:4])
     return total

@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from speed_measure import tree_cpu_seconds
+from speed_measure import children_cpu_seconds
 
 import address_er
 
@@ -22,9 +22,11 @@ WARM_UP = ["Flat 2, 12 Oak Street, Leeds LS1 4AB", "400 W 3rd Ave, Austin TX 787
 
 @contextmanager
 def timed(items: int) -> Iterator[None]:
-    cpu, wall = tree_cpu_seconds(), time.perf_counter()
+    # Looking for children takes milliseconds, so it stays outside this process's own clocks.
+    children, cpu, wall = children_cpu_seconds(), time.process_time(), time.perf_counter()
     yield
-    wall, cpu = time.perf_counter() - wall, tree_cpu_seconds() - cpu
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    cpu += children_cpu_seconds() - children
     print(json.dumps({"items": items, "wall_s": wall, "cpu_s": cpu}))
 
 
