@@ -11,7 +11,6 @@ from address_er.linkage.keys import ORDER_BITS
 from address_er.linkage.neighbours import NODE_LIMIT, WEIGHED, weigh_neighbours
 from address_er.linkage.parcels import ASKS, OFFERED, pack
 from address_er.linkage.run import Run
-from address_er.linkage.sketches import FIELDS
 
 # The keys of about this many addresses are worked on at once.
 ADDRESSES_PER_BUCKET = 10_000
@@ -63,7 +62,7 @@ def find_candidates(run: Run, nodes: Frame, others: Frame | None = None) -> Cand
 
 def _keyed(nodes: Frame, texts: Frame) -> Frame:
     listed = nodes.select("node", "address").join(texts, on="address")
-    return listed.select("node", "site", *FIELDS, "keys")
+    return listed.select("node", "site", "sketch", "keys")
 
 
 def _shared(rows: Frame) -> Frame:

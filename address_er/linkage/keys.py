@@ -11,17 +11,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from address_er.linkage.roles import Roles
+from address_er.linkage.roles import STEM_LETTERS, Roles
 from address_er.text import traits
 from address_er.text.arrays import Bools, Hashes, Ints, offsets, owners, spans
-from address_er.text.hashing import hash_words, scramble, sum_runs, word_bytes
+from address_er.text.hashing import scramble, sum_runs, word_bytes
 from address_er.text.tokens import Tokens
 
 # Stored keys and sketches are reused only while this stays the same. Raise it when they change.
-VERSION = 5
+VERSION = 6
 
-# A slip or a space in a long name leaves alone either its first letters or its last.
-STEM_LETTERS = 4
 # From the lowest bits up, a key is its order, its kind and its hash.
 ORDER_BITS, KIND_BITS = 5 * STEM_LETTERS, 2
 SAME_TEXT, SAME_UNIT, STRONG, WEAK = range(1 << KIND_BITS)
@@ -37,6 +35,18 @@ class Parts(NamedTuple):
     address: Ints
     value: Hashes
     order: Hashes
+
+    @classmethod
+    def unordered(cls, address: Ints, value: Hashes) -> "Parts":
+        return cls(address, value, np.zeros_like(value))
+
+    def only(self, among: Bools) -> "Parts":
+        at = np.flatnonzero(among)
+        return Parts(self.address[at], self.value[at], self.order[at])
+
+    def last_few(self, most: int) -> "Parts":
+        """At most this many of each address."""
+        return self.only(np.append(self.address, [-1] * most)[most:] != self.address)
 
     def paired(self, other: "Parts") -> "Parts":
         """Each of these with each of the others of the same address."""
@@ -65,7 +75,7 @@ def sites_and_keys(roles: Roles, level: str) -> tuple[Ints, pa.Array]:
     usable = np.flatnonzero(tokens.lengths)
 
     def whole(values: Hashes) -> Parts:
-        return Parts(usable, values[usable], np.zeros(len(usable), np.uint64))
+        return Parts.unordered(usable, values[usable])
 
     site, unit = _site_and_unit(roles)
     keys = [(SAME_TEXT, whole(tokens.text_ids().view(np.uint64))), (STRONG, whole(site))]
@@ -78,18 +88,20 @@ def sites_and_keys(roles: Roles, level: str) -> tuple[Ints, pa.Array]:
 
 
 def _building_keys(roles: Roles, unit: Parts, level: str) -> Iterator[tuple[int, Parts]]:
-    tokens = roles.tokens
-    stem, letters = _stems(tokens), _alphabetical(tokens)
+    tokens, stem, letters = roles.tokens, roles.stem, _alphabetical(roles.tokens)
     by_town, by_name = _last(roles, roles.town, letters), _last(roles, roles.name, letters)
     at, number = roles.house_numbers
     first = roles.next(at, roles.word)
-    second = roles.next(first, roles.word & ~tokens.has(traits.GROUPS["street"]))
-    second[~roles.name[second]] = -1
     # The word before the street's type, even one that could be a type itself: Oak Park Avenue.
     following = np.where(first >= 0, tokens.following[first], -1)
     last = np.where(roles.name[following], following, first)
     houses = Parts(tokens.address[at], number, letters[first] * ((first >= 0) & ~roles.boxed[at]))
     postcodes = _parts(roles, roles.postcode, tokens.key, MAX_PLACES)
+    narrow = tokens.has(traits.INWARD)
+    # The King of Dr M L King Jr Drive makes the same key whether it is read as a street or a town.
+    others = roles.local | roles.before(narrow) | roles.street
+    others |= roles.name & (roles.so_far(roles.house) > 0)
+    others[first[first >= 0]] = False
 
     def numbered(word: Ints, values: Hashes, among: Bools | bool = True) -> Parts:
         kept = np.flatnonzero((word >= 0) & among)
@@ -99,19 +111,25 @@ def _building_keys(roles: Roles, unit: Parts, level: str) -> Iterator[tuple[int,
     # A range has many numbers inside it, so those get only the main keys.
     written = number == tokens.value[at].view(np.uint64)
     phrases = _mixed(tokens.key, tokens.key[tokens.following])
-    on_street = numbered(first, stem)
+    on_street, initial = numbered(first, stem), roles.letters(0, 1)
     yield (STRONG if level == "unit" else SAME_UNIT), on_street.paired(unit)
-    yield STRONG, houses.paired(_parts(roles, roles.local, stem, MAX_PLACES))
+    yield WEAK, houses.paired(_parts(roles, others, stem, MAX_NAMES))
     yield STRONG, houses.paired(postcodes)
     yield STRONG, numbered(first, phrases, written)
     yield STRONG, _parts(roles, roles.boxed, tokens.key, 1).by(by_town)
+    yield WEAK, houses.only(written).paired(_areas(roles))
     yield WEAK, on_street
-    yield WEAK, numbered(second, stem, written)
-    yield WEAK, numbered(last, _stems(tokens, -STEM_LETTERS, None), written)
+    # A slip in the middle of a short name leaves alone neither its start nor its end.
+    yield WEAK, numbered(first, initial, written)
+    yield (
+        WEAK,
+        numbered(following, initial, written & tokens.has(traits.GROUPS["direction"])[first]),
+    )
+    yield WEAK, numbered(roles.other_street(at), stem, written)
+    yield WEAK, numbered(last, roles.letters(-STEM_LETTERS, None), written)
 
     # A building may go by its name on one side alone. One that starts with its number needs its
     # street's name as a key only where a postcode is as narrow as a street.
-    narrow = tokens.has(traits.INWARD)
     opens = roles.house & (tokens.position == 0)
     is_named = ((tokens.count(opens) == 0) | (tokens.count(narrow) > 0))[tokens.address]
     names = roles.name & (is_named | roles.before(~tokens.has(traits.GROUPS["street"])))
@@ -130,7 +148,7 @@ def _area_keys(roles: Roles, level: str) -> Iterator[Parts]:
         yield places
         yield places.paired(_parts(roles, tokens.words.region[tokens.word] > 0, tokens.key, 1))
         return
-    streets = _parts(roles, roles.name | roles.street, _stems(tokens), MAX_NAMES)
+    streets = _parts(roles, roles.name | roles.street, roles.stem, MAX_NAMES)
     yield streets
     yield streets.paired(places)
     yield _parts(roles, roles.name, _mixed(tokens.key, tokens.key[tokens.following]), MAX_NAMES)
@@ -153,9 +171,15 @@ def _site_and_unit(roles: Roles) -> tuple[Hashes, Hashes]:
 def _parts(roles: Roles, among: Bools, values: Hashes, most: int) -> Parts:
     """The values of each address's last few of these tokens."""
     at = np.flatnonzero(among)
-    address = roles.tokens.address[at]
-    at = at[np.append(address, [-1] * most)[most:] != address]
-    return Parts(roles.tokens.address[at], values[at], np.zeros(len(at), np.uint64))
+    return Parts.unordered(roles.tokens.address[at], values[at]).last_few(most)
+
+
+def _areas(roles: Roles) -> Parts:
+    at, values = roles.areas
+    areas = Parts.unordered(roles.tokens.address[at], values)
+    # Most of an address's places are in one area.
+    named = areas.value + areas.address.view(np.uint64)
+    return areas.only(named != np.append(named[1:], np.uint64(0))).last_few(MAX_PLACES)
 
 
 def _last(roles: Roles, among: Bools, values: Hashes) -> Hashes:
@@ -164,11 +188,6 @@ def _last(roles: Roles, among: Bools, values: Hashes) -> Hashes:
     last = _parts(roles, among, values, 1)
     found[last.address] = last.value
     return found
-
-
-def _stems(tokens: Tokens, start: int = 0, stop: int | None = STEM_LETTERS) -> Hashes:
-    stems = pc.utf8_slice_codeunits(tokens.words.canonical, start, stop)
-    return scramble(hash_words(stems).value)[tokens.word]
 
 
 def _alphabetical(tokens: Tokens) -> Hashes:

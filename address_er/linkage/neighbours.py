@@ -21,7 +21,7 @@ WORTH = {SAME_TEXT: 1, SAME_UNIT: 1 / 4, STRONG: 1, WEAK: 1 / 4}
 # A key with more sites than this says no less, so that a vague address still meets its rivals.
 MOST_SITES = 64
 # A lighter sharer is not worth a score.
-LIGHTEST = FULL_WEIGHT // 64
+LIGHTEST = FULL_WEIGHT // 100
 # Few enough for their arrays to stay in the cache.
 PAIRS_AT_ONCE = 1 << 15
 
@@ -52,7 +52,8 @@ def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.R
         mine, theirs = asking[ask], offered[offer]
         kind = kind_of(key[mine])
         sites = np.minimum(np.where(key[mine] == key[theirs], peers[ask], sharers[ask]), MOST_SITES)
-        step = (STEPS_PER_DOUBLING * sketches.likeness(mine, theirs) + STEPS // 2).astype(np.int64)
+        steps = STEPS_PER_DOUBLING * sketches.likeness(mine, theirs) + STEPS // 2
+        step = steps.clip(0, STEPS - 1).astype(np.int64)
         weight = (_WEIGHTS.take(kind * STEPS + step) / sites).astype(np.int64)
         kept = np.flatnonzero(weight >= LIGHTEST)
         mine, theirs = mine[kept], theirs[kept]

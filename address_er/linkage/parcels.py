@@ -3,15 +3,16 @@
 An engine's cost goes by the row, and an address has about 16 keys. So they travel as bytes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from address_er.engine.protocol import PARCELS
 from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG, kind_of
-from address_er.linkage.sketches import FIELDS
+from address_er.linkage.sketches import SKETCH, Bits
 from address_er.text.arrays import Ints, ranks
 from address_er.text.hashing import word_bytes
 
@@ -20,8 +21,8 @@ ASKS, OFFERED = 1, 2
 # Engines size their batches in rows, so a row must stay small.
 ENTRIES_PER_PARCEL = 8
 
-_CARRIED = ("role", "node", "site", *FIELDS)
-_WIDTH = 1 + len(_CARRIED)
+_NUMBERS = ("key", "role", "node", "site")
+_ENTRY = np.dtype([*((name, np.int64) for name in _NUMBERS), ("sketch", SKETCH)])
 
 
 class Entries(NamedTuple):
@@ -31,7 +32,7 @@ class Entries(NamedTuple):
     role: Ints
     node: Ints
     site: Ints
-    sketch: Ints  # field, entry
+    sketch: Bits  # entry, field
 
 
 def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
@@ -42,20 +43,25 @@ def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
     needed = np.flatnonzero((kind_of(key) >= STRONG) | (role[row] != ASKS | OFFERED))
     bucket = ((key[needed] >> ORDER_BITS + KIND_BITS) % buckets).astype(np.min_scalar_type(buckets))
     order = bucket.argsort(kind="stable")
-    carried = np.zeros((len(rows), _WIDTH), np.int64)
-    carried[:, 1:] = np.transpose([rows[name].to_numpy() for name in _CARRIED])
-    entries = carried.take(row[needed[order]], axis=0)
-    entries[:, 0] = key[needed[order]]
+    carried = np.zeros(len(rows), _ENTRY)
+    for name in _NUMBERS[1:]:
+        carried[name] = rows[name].to_numpy()
+    carried["sketch"] = _viewed(rows["sketch"], SKETCH)
+    entries = carried.take(row[needed[order]])
+    entries["key"] = key[needed[order]]
 
     starts = np.flatnonzero(ranks(np.bincount(bucket)) % ENTRIES_PER_PARCEL == 0)
-    cuts = (np.append(starts, len(entries)) * 8 * _WIDTH).astype(np.int32)
-    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(entries)]
+    cuts = (np.append(starts, len(entries)) * _ENTRY.itemsize).astype(np.int32)
+    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(entries.view(np.uint8))]
     parcels = pa.Array.from_buffers(pa.binary(), len(starts), buffers)
     return pa.record_batch([bucket[order[starts]].astype(np.int32), parcels], schema=PARCELS)
 
 
 def unpack(parcels: pa.RecordBatch) -> Entries:
-    data, _ = word_bytes(parcels["entries"].cast(pa.binary()))
-    columns = data.view(np.int64).reshape(-1, _WIDTH).T.copy()
-    key, role, node, site = columns[: -len(FIELDS)]
-    return Entries(key, role, node, site, columns[-len(FIELDS) :])
+    entries = _viewed(parcels["entries"], _ENTRY)
+    key, role, node, site = (entries[name].copy() for name in _NUMBERS)
+    return Entries(key, role, node, site, entries["sketch"])
+
+
+def _viewed(values: pa.Array, kind: np.dtype[Any]) -> NDArray[Any]:
+    return np.frombuffer(word_bytes(values.cast(pa.binary()))[0].data, kind)

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from address_er.text import traits
 from address_er.text.arrays import Bools, Hashes, Ints, ranks
+from address_er.text.gazetteer import Gazetteer
+from address_er.text.hashing import hash_words, scramble
 from address_er.text.tokens import Tokens
 
 _GROUPS = traits.GROUPS
@@ -24,13 +27,16 @@ _KIND = _GROUPS["street"] | _GROUPS["house"] | _GROUPS["occupier"] | _GROUPS["si
 WIDEST_RANGE = 100
 # So that a list of fifty numbers costs no more than an address.
 MAX_NUMBERS = 4
+# A slip or a space in a long name leaves alone either its first letters or its last.
+STEM_LETTERS = 4
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Each property but `house_numbers` has one element for each token."""
+    """Each property but `house_numbers` and `areas` has one element for each token."""
 
     tokens: Tokens
+    gazetteer: Gazetteer | None
 
     def after(self, among: Bools) -> Bools:
         """Which tokens come straight after one of these."""
@@ -54,6 +60,19 @@ class Roles:
         address = self.tokens.address
         return np.where((at >= 0) & (address[following] == address[at]), following, -1)
 
+    def spells(self, word: str) -> Bools:
+        equal = pc.equal(self.tokens.words.canonical, word)
+        return np.asarray(equal.to_numpy(zero_copy_only=False)[self.tokens.word])
+
+    def letters(self, start: int, stop: int | None) -> Hashes:
+        """A hash of this slice of each token."""
+        sliced = pc.utf8_slice_codeunits(self.tokens.words.canonical, start, stop)
+        return scramble(hash_words(sliced).value)[self.tokens.word]
+
+    @cached_property
+    def stem(self) -> Hashes:
+        return self.letters(0, STEM_LETTERS)
+
     @cached_property
     def last(self) -> Bools:
         return np.asarray(self.tokens.following == np.arange(len(self.tokens.word)))
@@ -66,12 +85,11 @@ class Roles:
     def route(self) -> Bools:
         """The 71 of Highway 71 and the 16 of 649 South 16 Avenue, which name a road."""
         tokens = self.tokens
-        highway = self.after(tokens.has(_GROUPS["highway"]) & tokens.continues)
         # A type with a name after it starts that name: 12-14 Park Road.
         is_type = tokens.has(_GROUPS["street"]) & ~self.before(tokens.has(_GROUPS["street"]))
         avenue = self.before(is_type) & tokens.continues & ~tokens.has(traits.DASH | traits.SLASH)
         avenue &= self.after(tokens.has(_GROUPS["direction"]) | self.number & ~self.after_unit)
-        return self.number & (self.so_far(self.number) > 1) & (highway | avenue)
+        return self.number & (self.so_far(self.number) > 1) & (self.after_highway | avenue)
 
     @cached_property
     def after_unit(self) -> Bools:
@@ -84,6 +102,7 @@ class Roles:
         short = tokens.has(traits.NUMBER | traits.CODE | traits.OUTWARD | traits.LETTERS[0])
         named = short & self.after_unit
         named |= short & tokens.has(traits.HASH)
+        named &= ~(self.boxed | self.after_highway)
         floor = tokens.has(traits.ORDINAL) & self.before(tokens.has(_GROUPS["floor"]))
         next_value = tokens.value[tokens.following]
         far = self.before(self.number & tokens.has(traits.DASH)) & ~self.range_start
@@ -98,7 +117,8 @@ class Roles:
     @cached_property
     def unit_word(self) -> Bools:
         is_word = self.tokens.has(_UNIT_WORD)
-        return is_word & (self.before(self.unit) | self.after(self.unit))
+        numbered = self.unit | self.boxed | self.after_highway
+        return is_word & (self.before(numbered) | self.after(self.unit))
 
     @cached_property
     def leads_street(self) -> Bools:
@@ -124,16 +144,33 @@ class Roles:
     @cached_property
     def postcode(self) -> Bools:
         tokens = self.tokens
+        street = tokens.has(_GROUPS["street"] | _GROUPS["highway"] | _GROUPS["box"])
+        direction = tokens.has(_GROUPS["direction"])
+        later = self.so_far(self.number & ~self.unit) > 1
+        # A house's number may follow a state's name too: Attn Virginia, 3700 Oak Street.
+        opens = ~later & tokens.continues & (self.to_come(street | self.number) > 0)
         trailing = self.last | self.before(tokens.has(_GROUPS["country"]))
         trailing |= self.after(tokens.has(_REGION))
+        trailing |= later & (self.to_come(street) == 0) & ~self.after(self.number | direction)
         digits = tokens.has(traits.DIGITS[4]) & ~self.leads_street
         digits |= tokens.has(traits.DIGITS[3] | traits.DIGITS[4]) & trailing
-        digits &= (tokens.position > 0) & ~self.unit & ~self.boxed
+        digits &= (tokens.position > 0) & ~(opens | self.unit | self.boxed | self.after_highway)
         return tokens.has(traits.INWARD) | digits
 
     @cached_property
     def boxed(self) -> Bools:
-        return self.after(self.tokens.has(_GROUPS["box"]))
+        return self._numbers_of(_GROUPS["box"])
+
+    @cached_property
+    def after_highway(self) -> Bools:
+        return self._numbers_of(_GROUPS["highway"]) & ~self.tokens.has(traits.DIGITS[4])
+
+    def _numbers_of(self, group: np.uint64) -> Bools:
+        """What follows a word of the group, as in Box 5 and Box No 5."""
+        tokens = self.tokens
+        follows = self.after(tokens.has(group) & tokens.continues)
+        is_no = follows & self.spells("number")
+        return (follows & ~is_no) | self.after(is_no)
 
     @cached_property
     def house(self) -> Bools:
@@ -170,6 +207,17 @@ class Roles:
         order = np.argsort(at, kind="stable")
         return at[order], value[order]
 
+    def other_street(self, at: Ints) -> Ints:
+        """For each house number, a street that is not the word after it, or -1.
+
+        That is a bare number, as in 588 E 55, or the name before, as in Oak Road 12.
+        """
+        tokens = self.tokens
+        after = self.next(at, ~tokens.has(_GROUPS["direction"]) & ~self.unit & ~self.unit_word)
+        is_bare = self.number & ~self.postcode & ~self.before(self.name | self.before(self.name))
+        trails = self.after(self.after(self.name))[at] & ~self.before(self.name)[at]
+        return np.select([trails, is_bare[after]], [at - 2, after], -1)
+
     @cached_property
     def kind(self) -> Bools:
         return self.tokens.has(_KIND)
@@ -183,11 +231,13 @@ class Roles:
         letter &= tokens.has(traits.GLUED) | ~self.before(tokens.has(_GROUPS["street"]))
         # North Street and E Street have no other name, unlike S Park Avenue and W Highway 71.
         kind = tokens.has(_GROUPS["street"])
-        goes_on = self.before(kind | self.route | (self.before(kind) & tokens.continues))
+        leads = self.before(self.route | (self.unit_word & self.before(self.route)))
+        goes_on = leads | self.before(kind | (self.before(kind) & tokens.continues))
         named = self.before(kind & ~(goes_on & tokens.continues)) & self.after(self.number)
+        named &= ~self.spells("the")
         filler = (tokens.has(_FILLER) & ~named) | self.unit | self.unit_word | letter
         road = tokens.has(_GROUPS["highway"])
-        filler |= road & (self.before(self.route) | self.before(road & self.before(self.route)))
+        filler |= road & (leads | self.before(road & leads))
         return (tokens.has(traits.WORD | traits.ORDINAL) & ~filler) | (self.route & ~self.postcode)
 
     @cached_property
@@ -204,7 +254,8 @@ class Roles:
         in_name = self.name | (self.word & self.tokens.continues & self.before(self.name))
         for _ in range(2):
             street |= in_name & self.after(street & self.tokens.continues & ~self.kind)
-        return street
+        # In N Broadway and West Park, either word may be the name.
+        return street | self.after(street & self.tokens.has(_GROUPS["direction"]))
 
     @cached_property
     def local(self) -> Bools:
@@ -217,3 +268,15 @@ class Roles:
         alone = self.local & self.tokens.has(traits.COMMA) & ~self.tokens.continues
         final = self.local & (self.to_come(self.local) == 0)
         return np.asarray(final | (alone & (self.to_come(alone) < 2)))
+
+    @cached_property
+    def areas(self) -> tuple[Ints, Hashes]:
+        """Every part of the world that an address may be in, each with the token that says so."""
+        if self.gazetteer is None:
+            return np.zeros(0, np.int64), np.zeros(0, np.uint64)
+        token, size, entry = self.gazetteer.mentions(self.tokens)
+        # There are towns called South, Hill and Station.
+        is_place = self.local[token] | (size > 1) | ~self.tokens.has(traits.WORD)[token]
+        kept = np.flatnonzero(is_place & ~self.street[token])
+        mention, areas = self.gazetteer.areas(entry[kept])
+        return token[kept[mention]], areas

@@ -1,15 +1,20 @@
 """A few words of bits for each address, from which two addresses' likeness is quick to tell."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from address_er.linkage.roles import Roles
 from address_er.text import traits
 from address_er.text.arrays import Bools, Floats, Hashes, Ints
-from address_er.text.hashing import hash_words, scramble, word_bytes
+from address_er.text.hashing import hash_words, one_bit, word_bytes
+
+Bits: TypeAlias = NDArray[np.uint32]
+WIDTH = 32
 
 
 class Field(NamedTuple):
@@ -17,82 +22,113 @@ class Field(NamedTuple):
 
     if_unlike: float
     if_alike: float
+    by_degrees: bool = True  # or else one bit in common is enough
 
 
-# A logistic regression on generated records gave these, and they are rounded.
+# From `benchmarks/candidates.py`, rounded.
 FIELDS = {
-    "numbers": Field(-2, 0.5),
-    "street": Field(-1.5, 0.5),
-    "names": Field(-1, 1.5),
-    "places": Field(-1.25, 0),
-    "postcodes": Field(-3.5, 1),
+    "house": Field(-2.25, -1.25, by_degrees=False),
+    "numbers": Field(-2.75, 1.25),
+    "street": Field(0.5, 1.25),
+    "type": Field(-2, 0.5, by_degrees=False),
+    "direction": Field(-1.75, 1.25, by_degrees=False),
+    "names": Field(-0.75, 0.5),
+    "words": Field(-0.75, 1),
+    "area": Field(-2, -0.25, by_degrees=False),
+    "region": Field(-1, 0, by_degrees=False),
+    "postcode": Field(-2.75, 1),
 }
-_BOX = np.uint64(0xF0F)  # stands for the street of every box
+SKETCH = np.dtype((np.uint32, len(FIELDS)))
+_GROUPS = traits.GROUPS
 
 
-def sketches(roles: Roles) -> list[Ints]:
-    """Each of FIELDS. A bit stands for a number, two letters, or the start of a postcode."""
+def sketches(roles: Roles) -> pa.Array:
+    """A SKETCH for each address, as bytes."""
+    tokens = roles.tokens
+    found = np.zeros(len(tokens.fault), SKETCH)
+    for name, at, bits in _fields(roles):
+        firsts = np.flatnonzero(np.diff(tokens.address[at], prepend=-1))
+        field = found[:, list(FIELDS).index(name)]
+        field[tokens.address[at[firsts]]] = np.bitwise_or.reduceat(bits, firsts)
+    whole = pa.binary(SKETCH.itemsize)
+    return pa.Array.from_buffers(whole, len(found), [None, pa.py_buffer(found)]).cast(pa.binary())
+
+
+def _fields(roles: Roles) -> Iterator[tuple[str, Ints, Hashes]]:
+    """Each field's tokens and their bits. A bit stands for a whole token, or for two letters."""
     tokens = roles.tokens
     letters = _letter_pairs(tokens.words.canonical)
 
-    def any_of(at: Ints, bits: Hashes) -> Ints:
-        found = np.zeros(len(tokens.fault), np.uint64)
-        firsts = np.flatnonzero(np.diff(tokens.address[at], prepend=-1))
-        found[tokens.address[at[firsts]]] = np.bitwise_or.reduceat(bits, firsts)
-        return found.view(np.int64)
-
-    def spelled(among: Bools) -> Ints:
+    def whole(among: Bools, values: Hashes) -> tuple[Ints, Hashes]:
         at = np.flatnonzero(among)
-        return any_of(at, np.where(roles.boxed[at], _BOX, letters[tokens.word[at]]))
+        return at, _bit(values[at])
 
-    at, numbers = roles.house_numbers
-    names = roles.word & ~roles.kind & ~roles.town & (roles.to_come(roles.kind) > 0)
-    code = np.flatnonzero(roles.postcode)
-    outward = code - tokens.has(traits.INWARD)[code]
+    def spelled(among: Bools) -> tuple[Ints, Hashes]:
+        at = np.flatnonzero(among)
+        return at, letters[tokens.word[at]]
+
+    at, values = roles.house_numbers
+    yield "house", at, _bit(values)
+    is_number = tokens.has(traits.NUMBER | traits.ORDINAL | traits.CODE)
+    yield "numbers", *whole(is_number & ~roles.unit & ~roles.postcode, tokens.key)
+    yield "street", *spelled(roles.street)
+    # All boxes have one type, whatever they are called.
+    yield "type", *whole(tokens.has(_GROUPS["street"]) | roles.boxed, tokens.key * ~roles.boxed)
+    beside = roles.before(roles.street) | roles.after(roles.kind)
+    yield "direction", *whole(tokens.has(_GROUPS["direction"]) & beside, tokens.key)
+    words = roles.word & ~roles.kind
+    yield "names", *spelled(roles.street | (words & ~roles.town & (roles.to_come(roles.kind) > 0)))
+    yield "words", *whole(words | roles.street, roles.stem)
+    at, values = roles.areas
+    yield "area", at, _bit(values)
+    region = tokens.words.region[tokens.word].astype(np.uint64)
+    closes = roles.to_come(roles.word & ~tokens.has(_GROUPS["country"])) <= 1
+    yield "region", *whole((region > 0) & closes & ~roles.street, region)
+
+    at = np.flatnonzero(roles.postcode)
+    outward = at - tokens.has(traits.INWARD)[at]
     text = tokens.words.spelling.take(tokens.word[outward])
     starts = [hash_words(pc.utf8_slice_codeunits(text, 0, size)).value for size in (1, 2, 3)]
-    codes = np.bitwise_or.reduce(_bit(np.stack([tokens.key[code], ~tokens.key[outward], *starts])))
-    return [
-        any_of(at, _bit(numbers)),
-        spelled(roles.street | roles.boxed),
-        spelled(roles.street | names),
-        spelled(roles.local & ~names),
-        any_of(code, codes),
-    ]
+    parts = np.stack([tokens.key[at], ~tokens.key[outward], *starts])
+    yield "postcode", at, np.bitwise_or.reduce(_bit(parts))
 
 
 class Sketches(NamedTuple):
-    """Each field's bits for some rows, and how many of them are set."""
+    """Each field's bits for some rows, and the root of how many of them are set."""
 
-    bits: Hashes
-    sizes: list[Floats]
+    bits: Bits
+    norms: Floats
 
     @classmethod
-    def of(cls, fields: Ints) -> "Sketches":
-        bits = fields.view(np.uint64)
-        return cls(bits, list(map(_count_bits, bits)))
+    def of(cls, sketch: Bits) -> "Sketches":
+        bits = sketch.T.copy()
+        return cls(bits, np.sqrt(_count_bits(bits)))
+
+    def compared(self, first: Ints, second: Ints) -> Iterator[tuple[Bools, Floats | Bools]]:
+        """For each of FIELDS, whether both rows of each pair have it, and how alike they are."""
+        for field, bits, norms in zip(FIELDS.values(), *self, strict=True):
+            ours, theirs = bits.take(first), bits.take(second)
+            both = np.minimum(ours, theirs) != 0
+            if field.by_degrees:  # the cosine, less what chance would give
+                norm = np.maximum(norms.take(first) * norms.take(second), 1)
+                yield both, _count_bits(ours & theirs) / norm - norm / WIDTH
+            else:
+                yield both, ours & theirs != 0
 
     def likeness(self, first: Ints, second: Ints) -> Floats:
-        """The sum over FIELDS, for these pairs of rows."""
         total = np.zeros(len(first), np.float32)
-        for (name, field), bits, sizes in zip(FIELDS.items(), *self, strict=True):
-            both = sizes[first] * sizes[second]
-            shared = _count_bits(bits[first] & bits[second])
-            if name == "numbers":  # one in common is enough
-                alike = np.minimum(shared, 1)
-            else:  # the cosine, less what chance would give
-                alike = (shared - both / 64) / np.sqrt(np.maximum(both, 1))
-            total += (both > 0) * (field.if_unlike + alike * (field.if_alike - field.if_unlike))
+        for field, (both, alike) in zip(FIELDS.values(), self.compared(first, second), strict=True):
+            total += both * (field.if_unlike + alike * np.float32(field.if_alike - field.if_unlike))
         return total
 
 
-def _count_bits(bits: Hashes) -> Floats:
+def _count_bits(bits: Bits) -> Floats:
     """By adding ever wider fields. Numpy has a function for it only from version 2."""
-    ones, twos, fours, eights = (np.uint64((1 << 64) // part) for part in (3, 5, 17, 255))
-    bits = bits - (bits >> np.uint64(1) & ones)
-    bits = (bits & twos) + (bits >> np.uint64(2) & twos)
-    bits = (bits + (bits >> np.uint64(4)) & fours) * eights >> np.uint64(56)
-    return np.asarray(bits.astype(np.int32), np.float32)
+    ones, twos, fours, eights = (np.uint32((1 << WIDTH) // part) for part in (3, 5, 17, 255))
+    bits = bits - (bits >> 1 & ones)
+    bits = (bits & twos) + (bits >> 2 & twos)
+    bits = (bits + (bits >> 4) & fours) * eights >> WIDTH - 8
+    return np.asarray(bits.view(np.int32), np.float32)
 
 
 def _letter_pairs(words: pa.Array) -> Hashes:
@@ -103,4 +139,4 @@ def _letter_pairs(words: pa.Array) -> Hashes:
 
 
 def _bit(values: Hashes) -> Hashes:
-    return np.uint64(1) << (scramble(values) >> np.uint64(58))
+    return one_bit(values, WIDTH)

@@ -9,7 +9,7 @@ from address_er.engine.protocol import Engine, Frame
 from address_er.linkage.frames import union
 from address_er.linkage.keys import sites_and_keys
 from address_er.linkage.roles import Roles
-from address_er.linkage.sketches import FIELDS, sketches
+from address_er.linkage.sketches import sketches
 from address_er.model.matcher import Matcher
 
 # Addresses that the model reads alike share a `text_id`. An unusable one has a `fault` instead.
@@ -20,7 +20,7 @@ PARSED = pa.schema(
         ("fullness", pa.int32()),
         ("site", pa.int64()),
         ("keys", pa.list_(pa.int64())),
-        *((name, pa.int64()) for name in FIELDS),
+        ("sketch", pa.binary()),
     ]
 )
 
@@ -30,20 +30,20 @@ def read_texts(
 ) -> Frame:
     """``address`` and the columns of PARSED. Only addresses that are not ``stored`` are parsed."""
     wanted = union(table.select("address") for table in tables).drop_nulls().unique()
-    parse = partial(_parse, matcher)
+    parsed = partial(parse, matcher)
     if stored is None:
-        return engine.materialise(engine.extend(wanted, parse, PARSED, "reading addresses"))
+        return engine.materialise(engine.extend(wanted, parsed, PARSED, "reading addresses"))
     wanted = engine.materialise(wanted)
     new = wanted.join(stored, on="address", how="anti")
     known = stored.join(wanted, on="address", how="semi")
     return engine.materialise(
-        union([engine.extend(new, parse, PARSED, "reading addresses"), known])
+        union([engine.extend(new, parsed, PARSED, "reading addresses"), known])
     )
 
 
 def with_texts(records: Frame, texts: Frame) -> Frame:
     """The records with all of PARSED but the keys and the sketch."""
-    joined = records.join(texts.drop("keys", *FIELDS), on="address", how="left")
+    joined = records.join(texts.drop("keys", "sketch"), on="address", how="left")
     blank = nw.when(nw.col("address").is_null()).then(nw.lit("blank"))
     return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
 
@@ -59,10 +59,10 @@ def with_every_decision(records: Frame) -> Frame:
     )
 
 
-def _parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
+def parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     addresses = batch["address"].cast(pa.string())
     tokens = matcher.tokenise(addresses)
     described = matcher.describe(tokens).select(["text_id", "reason", "fullness"])
-    roles = Roles(tokens)
-    columns = [*described, *sites_and_keys(roles, matcher.level), *sketches(roles)]
+    roles = Roles(tokens, matcher.reader.gazetteer)
+    columns = [*described, *sites_and_keys(roles, matcher.level), sketches(roles)]
     return pa.record_batch(columns, PARSED.names)

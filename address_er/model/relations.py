@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from address_er.text import traits
 from address_er.text.arrays import Bools, Ints, offsets, owners, spans
 from address_er.text.gazetteer import NEAR_KM, REGIONAL_KM, TOUCHING_KM, Gazetteer, Mentions
-from address_er.text.hashing import find, hash_letters, scramble, sum_runs, word_bytes
+from address_er.text.hashing import find, hash_letters, one_bit, sum_runs, word_bytes
 from address_er.text.likeness import is_respelling
 from address_er.text.ranges import Ranges
 from address_er.text.tokens import Tokens
@@ -84,7 +84,7 @@ def relations(
 
 def _may_be_shared(tokens: Tokens) -> Bools:
     """Rules out most of the tokens that the other address lacks, by one bit of 64 for each."""
-    bits = np.uint64(1) << (scramble(tokens.key) >> np.uint64(58))
+    bits = one_bit(tokens.key)
     held = np.bitwise_or.reduceat(np.append(bits, np.uint64(0)), tokens.starts[:-1])
     return np.asarray(held[tokens.address - len(held) // 2] & bits != 0)
 

@@ -21,6 +21,8 @@ LONGEST_NAME = 4
 # A name with no state after it is looked for among this many of its largest bearers.
 MAX_NAMESAKES = 6
 CITY_RADIUS_KM = 3
+# Areas are wide enough that two names for one place are seldom in two of them.
+AREA_KM, AREAS_PER_NAME = 300, 3
 # Brooklyn is a twin of Manhattan, at 0.74, and a part of New York, at 0.56.
 TWIN_RADII = 0.6
 # Latitude, longitude and radius in km: the north and south of Queens, and Hawaii.
@@ -166,6 +168,13 @@ class Gazetteer:
         sites = self._in_km(self.starts[entry])
         found = traits.PLACE | (sites[:, 3] >= CITY_RADIUS_KM) * traits.CITY
         return np.asarray(found | hyphenates(sites[:, :3]) * traits.HYPHENATING)[which]
+
+    def areas(self, entry: Ints) -> tuple[Ints, Hashes]:
+        """The cubes of space that each entry's largest places lie in, with the entry of each."""
+        counts = np.minimum(self.starts[entry + 1] - self.starts[entry], AREAS_PER_NAME)
+        points = self._in_km(spans(self.starts[entry], counts))[:, :3] + EARTH_RADIUS_KM
+        x, y, z = (points // AREA_KM).astype(np.uint64).T
+        return owners(counts), scramble(x << np.uint64(32) | y << np.uint64(16) | z)
 
     def _in_km(self, site: NDArray[np.integer]) -> Floats:
         return np.asarray(self.sites.take(site, axis=0) * np.float32(0.25), np.float32)

@@ -63,6 +63,11 @@ def scramble(values: Hashes) -> Hashes:
     return values ^ (values >> np.uint64(31))
 
 
+def one_bit(values: Hashes, width: int = 64) -> Hashes:
+    """A word of bits for each value, with one of its lowest `width` set. That is a power of two."""
+    return np.uint64(1) << (scramble(values) >> np.uint64(58) & np.uint64(width - 1))
+
+
 def find(known: NDArray[Number], wanted: NDArray[Number]) -> Ints:
     """Where each wanted value stands among the sorted known ones, or -1."""
     if not len(known):

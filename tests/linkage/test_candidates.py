@@ -13,7 +13,7 @@ import address_er
 from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG
 from address_er.linkage.neighbours import weigh_neighbours
 from address_er.linkage.parcels import pack
-from address_er.linkage.sketches import FIELDS, _count_bits
+from address_er.linkage.sketches import SKETCH, _count_bits
 
 ENDS = ("bury", "combe", "dale", "field", "ford", "ham", "ley", "ton", "well", "worth")
 CASES = pd.read_csv(Path(__file__).with_name("candidates.tsv"), sep="\t", index_col="kind")
@@ -43,9 +43,9 @@ def test_a_misspelt_address_is_found_among_strangers_that_share_every_key(table)
     assert list(matches.reference_address) == reference[-1:]
 
 
-@given(st.lists(st.integers(0, 2**64 - 1), min_size=1))
+@given(st.lists(st.integers(0, 2**32 - 1), min_size=1))
 def test_bits_are_counted(values):
-    assert list(_count_bits(np.array(values, np.uint64))) == [n.bit_count() for n in values]
+    assert list(_count_bits(np.array(values, np.uint32))) == [n.bit_count() for n in values]
 
 
 @settings(max_examples=30)
@@ -55,7 +55,10 @@ def test_neighbours_do_not_depend_on_the_order_of_rows(rows, random):
         shared, order, node = np.array(rows).T
         keys = ((shared % 2) << KIND_BITS | STRONG) << ORDER_BITS | order
         columns = {"keys": [[key] for key in keys], "node": 6 * node + shared, "site": node // 2}
-        columns |= {"role": 1 + node % 3} | dict.fromkeys(FIELDS, node % 3)
+        columns |= {
+            "role": 1 + node % 3,
+            "sketch": [bytes([n]) * SKETCH.itemsize for n in node % 3],
+        }
         found = weigh_neighbours(pack(pa.record_batch(columns), buckets=1), reach=2, earlier=False)
         return sorted(map(str, found.to_pylist()))
 
