@@ -73,7 +73,9 @@ def _scored(run: Run, nodes: Frame, pairs: Frame) -> Frame:
     pairs = pairs.join(nodes.select("node", text_1="text_id"), on="node")
     pairs = run.scores.of(pairs.join(nodes.select(other="node", text_2="text_id"), on="other"))
     matched = nw.when(nw.col("text_1") == nw.col("text_2")).then(SAME_TEXT)
-    conflicts = (nw.col("decision") == "different") | (nw.col("probability") < CONFLICT_BELOW)
+    # A building's name alone and its number alone do not contradict each other.
+    doubted = (nw.col("probability") < CONFLICT_BELOW) & (nw.col("reason") != "too_vague")
+    conflicts = (nw.col("decision") == "different") | doubted
     strength = (
         nw.when(nw.col("decision") == "match")
         .then(matched.otherwise(nw.col("probability").round(4).clip(lower_bound=0.0001)))

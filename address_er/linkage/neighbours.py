@@ -6,7 +6,7 @@ import pyarrow as pa
 from address_er.linkage.keys import ORDER_BITS, SAME_TEXT, SAME_UNIT, STRONG, WEAK, kind_of
 from address_er.linkage.parcels import ASKS, OFFERED, Entries, unpack
 from address_er.linkage.sketches import Sketches
-from address_er.text.arrays import Ints, offsets, owners, spans
+from address_er.text.arrays import Bools, Ints, offsets, spans
 
 # Of a site's addresses, the one with the smallest `choice` is the candidate. One row has no node:
 # its `weight` counts the keys with more sites than are within reach.
@@ -36,12 +36,13 @@ def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.R
 
     The parcels are a whole bucket. With ``earlier``, a node is offered only smaller ones.
     """
-    key, _, node, site, sketch = entries = unpack(parcels)
-    asking, offered, position = _lined_up(entries)
-    first, stop = _bounds(key[offered] >> ORDER_BITS, key[asking] >> ORDER_BITS)
-    sharers, peers = stop - first, np.diff(_bounds(key[offered], key[asking]), axis=0)[0]
+    key, role, node, site, sketch = _lined_up(unpack(parcels))
+    offers = _first_offered(key, role, node, site)
+    asking, offered, before = np.flatnonzero(role & ASKS), np.flatnonzero(offers), offsets(offers)
+    first, stop = before[_runs(key >> ORDER_BITS)[:, asking]]
+    sharers, peers = stop - first, np.diff(before[_runs(key)[:, asking]], axis=0)[0]
     counts = np.minimum(sharers, reach)
-    first = np.clip(position - reach // 2, first, stop - counts)
+    first = np.clip(before[_runs(key, site)[0, asking]] - reach // 2, first, stop - counts)
     sketches, offered_node = Sketches.of(sketch), node[offered]
 
     def weighed(part: Ints) -> pa.RecordBatch:
@@ -68,23 +69,34 @@ def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.R
     return pa.concat_batches([*map(weighed, np.split(np.arange(len(asking)), cuts)), report])
 
 
-def _lined_up(entries: Entries) -> tuple[Ints, Ints, Ints]:
-    """The entries that ask, the first offered of each key and site, and the askers' places there.
-
-    Both are in the order of key and site, which no order of the entries can change.
-    """
-    key, role, node, site, _ = entries
-    rows = key.argsort()
-    runs = np.cumsum(np.diff(key[rows], prepend=-1) != 0) << 32 | site[rows] & (1 << 32) - 1
-    order = runs.argsort()
-    rows = rows[order]
-    starts = np.flatnonzero(np.diff(runs[order], prepend=-1))
-    run = owners(np.diff(starts, append=len(rows)))
-    asks, offers = (role[rows] & bit != 0 for bit in (ASKS, OFFERED))
-    nodes = np.where(offers, node[rows], NODE_LIMIT)
-    is_first = offers & (nodes == np.minimum.reduceat(nodes, starts)[run])
-    return rows[asks], rows[is_first], offsets(is_first)[starts][run[asks]]
+def _lined_up(entries: Entries) -> Entries:
+    """In the order of key and site, which their own order cannot change, less the unshared keys."""
+    rows = entries.key.argsort()
+    key = entries.key[rows]
+    shared = np.flatnonzero(np.diff(_runs(key >> ORDER_BITS), axis=0)[0] > 1)
+    rows, key = rows[shared], key[shared]
+    # Half of a site's hash tells it from the few others that one address meets.
+    entries = entries._replace(site=entries.site & (1 << 32) - 1)
+    rows = rows[(np.cumsum(np.diff(key, prepend=-1) != 0) << 32 | entries.site[rows]).argsort()]
+    return Entries(*(column[rows] for column in entries))
 
 
-def _bounds(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    return np.searchsorted(values, wanted), np.searchsorted(values, wanted, "right")
+def _first_offered(key: Ints, role: Ints, node: Ints, site: Ints) -> Bools:
+    """Of the entries that a site offers for one key, that of the smallest node."""
+    starts = _starts(key, site)
+    nodes = np.where(role & OFFERED, node, NODE_LIMIT)
+    smallest = np.repeat(np.minimum.reduceat(nodes, starts[:-1]), np.diff(starts))
+    return np.asarray((nodes == smallest) & (nodes < NODE_LIMIT))
+
+
+def _starts(*columns: Ints) -> Ints:
+    """Where each run of equal rows starts, and last where the final one ends."""
+    changes = np.ones(len(columns[0]) + 1, np.bool_)
+    changes[1:-1] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return np.flatnonzero(changes)
+
+
+def _runs(*columns: Ints) -> Ints:
+    """For each row, where its run of equal rows starts, and where it ends."""
+    starts = _starts(*columns)
+    return np.repeat([starts[:-1], starts[1:]], np.diff(starts), axis=1)

@@ -1,6 +1,6 @@
 """Addresses' keys on their way to the others that share them, several to a row.
 
-An engine's cost goes by the row, and an address has about 16 keys. So they travel as bytes.
+An engine's cost goes by the row, and an address has about 20 keys. So they travel as bytes.
 """
 
 from typing import Any, NamedTuple
@@ -59,8 +59,7 @@ def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
 
 def unpack(parcels: pa.RecordBatch) -> Entries:
     entries = _viewed(parcels["entries"], _ENTRY)
-    key, role, node, site = (entries[name].copy() for name in _NUMBERS)
-    return Entries(key, role, node, site, entries["sketch"])
+    return Entries(*(entries[name] for name in Entries._fields))
 
 
 def _viewed(values: pa.Array, kind: np.dtype[Any]) -> NDArray[Any]:

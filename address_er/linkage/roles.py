@@ -149,8 +149,9 @@ class Roles:
         later = self.so_far(self.number & ~self.unit) > 1
         # A house's number may follow a state's name too: Attn Virginia, 3700 Oak Street.
         opens = ~later & tokens.continues & (self.to_come(street | self.number) > 0)
-        trailing = self.last | self.before(tokens.has(_GROUPS["country"]))
-        trailing |= self.after(tokens.has(_REGION))
+        after_region = self.after(tokens.has(_REGION))
+        opens &= ~(after_region & self.before(self.number))
+        trailing = after_region | self.last | self.before(tokens.has(_GROUPS["country"]))
         trailing |= later & (self.to_come(street) == 0) & ~self.after(self.number | direction)
         digits = tokens.has(traits.DIGITS[4]) & ~self.leads_street
         digits |= tokens.has(traits.DIGITS[3] | traits.DIGITS[4]) & trailing

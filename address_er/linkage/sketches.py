@@ -39,17 +39,23 @@ FIELDS = {
     "postcode": Field(-2.75, 1),
 }
 SKETCH = np.dtype((np.uint32, len(FIELDS)))
+# Addresses that match at these levels may differ in any other field.
+_AT_LEVEL = {
+    "town": ("area", "region"),
+    "street": ("area", "region", "street", "type", "direction"),
+}
 _GROUPS = traits.GROUPS
 
 
-def sketches(roles: Roles) -> pa.Array:
+def sketches(roles: Roles, level: str) -> pa.Array:
     """A SKETCH for each address, as bytes."""
     tokens = roles.tokens
     found = np.zeros(len(tokens.fault), SKETCH)
     for name, at, bits in _fields(roles):
-        firsts = np.flatnonzero(np.diff(tokens.address[at], prepend=-1))
-        field = found[:, list(FIELDS).index(name)]
-        field[tokens.address[at[firsts]]] = np.bitwise_or.reduceat(bits, firsts)
+        if name in _AT_LEVEL.get(level, FIELDS):
+            firsts = np.flatnonzero(np.diff(tokens.address[at], prepend=-1))
+            field = found[:, list(FIELDS).index(name)]
+            field[tokens.address[at[firsts]]] = np.bitwise_or.reduceat(bits, firsts)
     whole = pa.binary(SKETCH.itemsize)
     return pa.Array.from_buffers(whole, len(found), [None, pa.py_buffer(found)]).cast(pa.binary())
 
@@ -125,10 +131,10 @@ class Sketches(NamedTuple):
 def _count_bits(bits: Bits) -> Floats:
     """By adding ever wider fields. Numpy has a function for it only from version 2."""
     ones, twos, fours, eights = (np.uint32((1 << WIDTH) // part) for part in (3, 5, 17, 255))
-    bits = bits - (bits >> 1 & ones)
-    bits = (bits & twos) + (bits >> 2 & twos)
-    bits = (bits + (bits >> 4) & fours) * eights >> WIDTH - 8
-    return np.asarray(bits.view(np.int32), np.float32)
+    pairs = bits - (bits >> 1 & ones)
+    nibbles = (pairs & twos) + (pairs >> 2 & twos)
+    total = (nibbles + (nibbles >> 4) & fours) * eights >> WIDTH - 8
+    return np.asarray(total.view(np.int32), np.float32)
 
 
 def _letter_pairs(words: pa.Array) -> Hashes:

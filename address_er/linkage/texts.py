@@ -64,5 +64,5 @@ def parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     tokens = matcher.tokenise(addresses)
     described = matcher.describe(tokens).select(["text_id", "reason", "fullness"])
     roles = Roles(tokens, matcher.reader.gazetteer)
-    columns = [*described, *sites_and_keys(roles, matcher.level), sketches(roles)]
+    columns = [*described, *sites_and_keys(roles, matcher.level), sketches(roles, matcher.level)]
     return pa.record_batch(columns, PARSED.names)

@@ -13,7 +13,7 @@ Hashes: TypeAlias = NDArray[np.uint64]
 Number = TypeVar("Number", np.int64, np.uint64)
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Bools) -> Ints:
     """Where each run starts, and last where the final one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])

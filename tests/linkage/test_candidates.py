@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import address_er
 from address_er.linkage.keys import KIND_BITS, ORDER_BITS, STRONG
 from address_er.linkage.neighbours import weigh_neighbours
-from address_er.linkage.parcels import pack
+from address_er.linkage.parcels import ASKS, OFFERED, pack
 from address_er.linkage.sketches import SKETCH, _count_bits
 
 ENDS = ("bury", "combe", "dale", "field", "ford", "ham", "ley", "ton", "well", "worth")
@@ -41,6 +41,14 @@ def test_a_misspelt_address_is_found_among_strangers_that_share_every_key(table)
         table({1: "12 Hraewood Rd, Leeds"}), table(dict(enumerate(reference)))
     )
     assert list(matches.reference_address) == reference[-1:]
+
+
+def test_an_address_that_is_unlike_in_every_field_gets_no_weight():
+    sketches = [bytes([bits]) * SKETCH.itemsize for bits in (0x0F, 0xF0)]
+    columns = {"keys": [[STRONG << ORDER_BITS]] * 2, "node": [0, 1], "site": [0, 1]}
+    rows = pa.record_batch(columns | {"role": [OFFERED, ASKS], "sketch": sketches})
+    weighed = weigh_neighbours(pack(rows, buckets=1), reach=2, earlier=False)
+    assert weighed["node"].to_pylist() == [None]
 
 
 @given(st.lists(st.integers(0, 2**32 - 1), min_size=1))

@@ -62,6 +62,12 @@ def test_a_vague_address_bridges_no_buildings(buildings, ids):
     assert buildings.doubtful_id[ids[-1]] in ids[:2]
 
 
+def test_a_full_address_joins_one_by_name_and_one_by_number(table):
+    rows = ["Ivy Lodge, 4 Kiln Lane, Ripon", "Ivy Lodge, Kiln Lane, Ripon", "4 Kiln Lane, Ripon"]
+    assert address_er.Matcher.load().compare(*rows[1:]).probability < 0.5
+    assert address_er.dedupe(table(dict(enumerate(rows)))).building_id.nunique() == 1
+
+
 def test_copies_of_a_bare_street_stay_apart(buildings):
     assert buildings.building_id[8] != buildings.building_id[9]
 
