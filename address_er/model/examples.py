@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from address_er.model.features import Features, Reader
+from address_er.model.features import Reader
 from address_er.policy import LEVELS, REASONS, ROLES
 from address_er.text.arrays import Floats, Ints
 from address_er.text.hashing import word_bytes
@@ -30,10 +30,6 @@ class Examples(NamedTuple):
     reason: NDArray[np.int8]
     roles: NDArray[np.int8]  # pair, side, token
     row: Ints  # numbered within the split, to check that an epoch reads each once
-
-    @property
-    def features(self) -> Features:
-        return Features(self.words, self.letters, self.traits, self.relations)
 
     def take(self, pairs: Ints | slice) -> "Examples":
         taken: list[Any] = [array[pairs] for array in self]

@@ -42,7 +42,6 @@ DESCRIPTION = pa.schema({"text_id": pa.int64(), "reason": pa.string(), "fullness
 # Pairs read at once: enough to repay the fixed costs, and few enough to reuse memory, not map more.
 CHUNK = 8_192
 PAIRS_WORTH_A_THREAD = 2_048
-# Until glibc has seen a block this large freed, it unmaps and maps again each chunk's memory.
 LARGE_BLOCK_BYTES = 31 << 20
 # Finer differences are rounding noise, which would otherwise break ties between equal rows.
 DECIMALS = 6
@@ -82,7 +81,7 @@ class Matcher:
                 f"This model's training pairs had no labels at {level} level. "
                 "Use --level building, or the shipped model."
             )
-        np.empty(LARGE_BLOCK_BYTES, np.uint8)
+        _keep_freed_memory()
         # ONNX Runtime lets go of the interpreter while it prepares a network.
         with ThreadPoolExecutor(1) as pool:
             runtime = pool.submit(Runtime, self.files, device)
@@ -254,3 +253,8 @@ def _fullness(tokens: Tokens) -> pa.Array:
     )
     total = sum(worth * (tokens.count(found) > 0) for worth, found in points)
     return pa.array(4 * total + np.minimum(tokens.count(tokens.has(traits.WORD)), 12), pa.int32())
+
+
+def _keep_freed_memory() -> None:
+    """Until glibc has seen a large block freed, it unmaps and maps again each chunk's memory."""
+    np.empty(LARGE_BLOCK_BYTES, np.uint8)
