@@ -1,7 +1,8 @@
 """Reshaping streams of Arrow batches, the same way for both engines."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import starmap
 from tempfile import TemporaryFile
 from typing import Any
@@ -11,10 +12,26 @@ import pyarrow as pa
 
 from address_er.engine.protocol import Compute
 
+# More threads would mostly wait for the interpreter, and each holds a batch's working memory.
+MOST_AT_ONCE = 4
+
 
 def extended(batch: pa.RecordBatch, compute: Compute, added: pa.Schema) -> pa.RecordBatch:
     new = compute(batch).select(added.names).cast(added)
     return pa.record_batch([*batch.columns, *new.columns], [*batch.schema.names, *added.names])
+
+
+def in_threads(compute: Compute, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """As `map`, on a few batches at once. Only the calling thread reads the batches."""
+    threads = min(pa.cpu_count(), MOST_AT_ONCE)
+    with ThreadPoolExecutor(threads) as pool:
+        begun: deque[Future[pa.RecordBatch]] = deque()
+        for batch in batches:
+            begun.append(pool.submit(compute, batch))
+            if len(begun) > threads:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
 
 
 def numbered(reader: pa.RecordBatchReader, name: str) -> pa.RecordBatchReader:

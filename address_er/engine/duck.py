@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count as counter
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -84,7 +85,8 @@ class EmbeddedEngine:
         frame = self.materialise(frame)
         rows = count(frame)
         reader = self.stream(frame, frame.columns)
-        results = (batches.extended(batch, compute, added) for batch in reader)
+        extended = partial(batches.extended, compute=compute, added=added)
+        results = batches.in_threads(extended, reader)
         return self._store(_reported(results, label, rows), pa.schema([*reader.schema, *added]))
 
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
@@ -93,8 +95,10 @@ class EmbeddedEngine:
 
     def exchange(self, frame: Frame, pack: Compute, compute: Compute, schema: pa.Schema) -> Frame:
         # Sorting so many bytes would cost DuckDB several times what one pass through a file does.
-        parcels = map(pack, self.stream(frame, frame.columns))
-        return self._store(map(compute, batches.regrouped(parcels, "bucket")), schema)
+        parcels = batches.in_threads(pack, self.stream(frame, frame.columns))
+        return self._store(
+            batches.in_threads(compute, batches.regrouped(parcels, "bucket")), schema
+        )
 
     def materialise(self, frame: Frame) -> Frame:
         if any(frame is stored for stored in self._stored):
