@@ -14,7 +14,7 @@ from address_er.generate.columns import Column, Mask, Texts, has, holds, starts_
 from address_er.generate.findings import AGREES, UNKNOWN, Finding, decide, stronger, weaker
 from address_er.generate.names import WORDS
 from address_er.generate.postcodes import FINE_POSTCODES
-from address_er.generate.towns import distance_km
+from address_er.generate.towns import distance_km, without_side
 from address_er.text.likeness import is_respelling
 
 # Towns whose centres are closer than this run into each other.
@@ -36,6 +36,7 @@ class Postcodes(NamedTuple):
     both: Mask
     equal: Mask
     unequal: Mask
+    apart: Mask  # they are unequal, and neither is the first half of the other
     one: Mask  # they are equal, and cover a handful of buildings
 
 
@@ -67,7 +68,8 @@ def _postcodes(a: Address, b: Address) -> Postcodes:
     both = has(a.postcode) & has(b.postcode)
     equal = both & (a.postcode == b.postcode)
     one = holds(equal & a.town.within(*FINE_POSTCODES), _is_full, a.postcode)
-    return Postcodes(both, equal, both & ~equal, one)
+    apart = holds(both & ~equal, lambda x, y: x[: len(y)] != y[: len(x)], a.postcode, b.postcode)
+    return Postcodes(both, equal, both & ~equal, apart, one)
 
 
 def _is_full(postcode: str) -> bool:
@@ -81,8 +83,7 @@ def _cross_located(a: Address, b: Address) -> Mask:
 
 
 def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Finding:
-    codes, british = (a.postcode, b.postcode), a.town.within("GB")
-    codes_differ = holds(postcodes.unequal, lambda x, y: x[: len(y)] != y[: len(x)], *codes)
+    codes, codes_differ, british = (a.postcode, b.postcode), postcodes.apart, a.town.within("GB")
     named, shared = _names((a.town_name, a.locality), (b.town_name, b.locality))
     names_differ = named & ~np.any(shared, axis=0)
     regions_differ = has(a.region) & has(b.region) & (a.region != b.region) & ~british
@@ -92,10 +93,16 @@ def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Findi
     adjoining = distance < ADJOINING_KM
     two_districts = (a.town.row != b.town.row) | (a.town.invented != b.town.invented)
     across_town = holds(british & one_name & two_districts & codes_differ, _beyond_a_slip, *codes)
+    # A name with no state beside it may be any of its bearers.
+    stated = (has(a.region) & has(b.postcode)) | (has(a.postcode) & has(b.region))
     told_apart = crossed & (distance > np.where(british, 60, 20))
+    told_apart &= (a.town_name != b.town_name) | (stated & ~british)
+    two_names = has(a.town_name) & has(b.town_name) & (a.town_name != b.town_name)
+    opposed = holds(two_names & ~postcodes.equal, _are_two_sides, a.town_name, b.town_name)
     return decide(
         # Kansas City is two towns. British and Irish counties are too often given loosely.
         (regions_differ & ~postcodes.equal & a.town.within("US", "CA", "AU"), 0, "place_differs"),
+        (opposed, 0.03, "place_differs"),
         ((one_name | adjoining) & ~codes_differ, *AGREES),
         (across_town & names_differ, 0.03, "place_uncertain"),
         (across_town, 0.2, "place_uncertain"),
@@ -105,6 +112,11 @@ def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Findi
         (codes_differ | names_differ | regions_differ | told_apart, 0, "place_differs"),
         otherwise=AGREES,
     )
+
+
+def _are_two_sides(a: str, b: str) -> bool:
+    """As East Orange and West Orange are."""
+    return a != without_side(a) == without_side(b) != b
 
 
 def _beyond_a_slip(a: str, b: str) -> bool:
@@ -176,6 +188,7 @@ def _premises(a: Address, b: Address, street: Finding, postcodes: Postcodes) -> 
     # A full postcode seldom covers both Denby Road and Denby High Road.
     renamed = by_number & other_street & postcodes.one & (number.chance == 1)
     renamed = holds(renamed, _one_word_more, a.street.name, b.street.name)
+    one_box = boxes & a.box.equals(b.box)
     box_alone = (a.box.present & ~a.street.present) | (b.box.present & ~b.street.present)
     by_name = _unnumbered(a, b, decide((shares_road, *AGREES), otherwise=street), postcodes)
     # One number is in a parade, and the other on its road.
@@ -186,7 +199,9 @@ def _premises(a: Address, b: Address, street: Finding, postcodes: Postcodes) -> 
         (renamed, 0.7, "same_postcode"),
         (by_number & (other_street | (street.chance < number.chance)), *street),
         (by_number, *number),
-        (boxes & a.box.equals(b.box), 1, "same_box"),
+        # Each post office numbers its boxes from 1, and a city has many.
+        (one_box & postcodes.apart, 0.25, "postcode_differs"),
+        (one_box, 1, "same_box"),
         (boxes, 0, "box_differs"),
         (box_alone, 0.03, "box_differs"),
         (renumbered & (by_name.chance > 0.4), 0.4, "number_differs"),

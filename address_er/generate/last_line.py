@@ -30,6 +30,19 @@ _COUNTRIES = Choices(
         "IE": ("Ireland", "Ireland", "IE", "Republic of Ireland"),
     }
 )
+_NICKNAMES = Choices(
+    {
+        "Los Angeles": ("LA", "L.A."),
+        "New York": ("NY", "NYC"),
+        "New York City": ("NY", "NYC"),
+        "San Francisco": ("SF", "San Fran"),
+        "Philadelphia": ("Phila", "Philly"),
+        "Oklahoma City": ("OKC", "Okla City"),
+        "Salt Lake City": ("SLC", "Salt Lake"),
+        "Kansas City": ("KC",),
+        "Minneapolis": ("Mpls",),
+    }
+)
 # Counties that have been renamed, merged or abolished live on in people's addresses.
 _OLD_COUNTIES = (
     "Middlesex",
@@ -46,6 +59,8 @@ def add_place(dice: Dice, layout: Layout, address: Address, habits: Habits) -> N
     town, start, british = address.town, layout.size.copy(), address.town.within("GB")
     careful = Habits(habits.shortens, habits.slips / 2)
     locality, name = address.locality.copy(), address.town_name.copy()
+    short = dice.chance(0.15)
+    name[short] = _NICKNAMES.pick(dice[short], name[short], otherwise=name[short])
     for text in (locality, name):
         rows = has(text)
         text[rows] = spelling.name(dice[rows], text[rows], careful[rows])

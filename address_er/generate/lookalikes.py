@@ -51,7 +51,9 @@ def similar_name(die: Die, name: str, takes_letter: bool, spare_word: str) -> st
         return str(_other_value(die, int(name.rstrip("AB"))))
     if len(name) == 1:
         return die.pick("ABCDEFGHJKLMNPSW")
-    if roll < 0.2:
+    if words[0] in WORDS["leading_type"] and len(words) > 1:
+        words[-1] = spare_word
+    elif roll < 0.2:
         words.append(die.pick([word for word in (*_AFTER, spare_word) if word != words[-1]]))
     elif roll < 0.3:
         words.insert(0, die.pick([word for word in _BEFORE if word != words[0]]))

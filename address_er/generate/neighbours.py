@@ -43,6 +43,7 @@ def _all_but_one(*families: tuple[str, ...]) -> Choices:
 
 
 _OTHER_DIRECTIONS = _all_but_one(CARDINAL, QUADRANTS, HALVES)
+_OPPOSITE = {"North": "South", "South": "North", "East": "West", "West": "East"}
 _OTHER_NUMBERED_TYPES = _all_but_one(NUMBERED_TYPES)
 _DIRECTIONS_OF_OTHER_KIND = Choices(
     dict.fromkeys(CARDINAL, QUADRANTS) | dict.fromkeys(QUADRANTS, CARDINAL)
@@ -175,19 +176,28 @@ def swapped_numbers(dice: Dice, b: Address) -> None:
 
 
 def other_town(dice: Dice, b: Address) -> None:
-    """The same first line in another town: far off, of the same name, or the next one."""
-    town, roll = b.town.copy(), dice.random()
-    invented, far, namesake, close = first_of(
-        town.within("GB") & dice.chance(0.25), roll < 0.55, roll < 0.72
+    """The same first line in another town: far off, of the same name or a like one, or the next."""
+    town, name, roll = b.town.copy(), b.town_name.copy(), dice.random()
+    sided, invented, far, namesake, lookalike, close = first_of(
+        holds(dice.chance(0.6), towns.SIDE.search, name),
+        town.within("GB") & dice.chance(0.25),
+        roll < 0.48,
+        roll < 0.63,
+        roll < 0.75,
     )
     town[invented] = towns.in_same_area(dice[invented], town[invented])
     town[far] = towns.far_off(dice[far], town[far], abroad=roll[far] < 0.03)
     town[namesake] = towns.namesake(dice[namesake], town[namesake])
+    town[lookalike] = towns.lookalike(dice[lookalike], town[lookalike])
     town[close] = towns.close_by(dice[close], town[close])
     buildings.settle(dice, b, town)
-    # Few real towns have a namesake just across a border, so some are invented.
-    twin = namesake & town.within("US") & dice.chance(0.25)
+    b.town_name[sided] = each(towns.SIDE.sub, lambda side: _OPPOSITE[side[0]], name[sided], 1)
+    b.postcode[sided] = next_postcode(dice[sided], town[sided], b.postcode[sided])
+    # Few of the listed towns have a namesake just across a border, or in Britain at all.
+    twin = namesake & town.within("US") & dice.chance(0.8)
     b.region[twin] = towns.any_town(dice[twin], "US").region
+    renamed = far & town.within("GB") & dice.chance(0.12)
+    b.town_name[renamed] = name[renamed]
     _rename(dice, b, np.ones_like(far), keeps=0.3)
 
 

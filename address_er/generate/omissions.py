@@ -9,7 +9,7 @@ import numpy as np
 
 from address_er.generate import buildings, postcodes, towns
 from address_er.generate.address import ABSENT, HIGHWAY, Address
-from address_er.generate.columns import Columns, Mask, first_of, has
+from address_er.generate.columns import Columns, Mask, first_of, has, holds
 from address_er.generate.dice import Dice, weighted
 from address_er.generate.names import invent
 from address_er.generate.towns import Town
@@ -85,7 +85,9 @@ def _street(dice: Dice, address: Address) -> None:
     address.number.clear(dropped & ~british)
     ordinary = street.is_ordinary
     street.direction[(ordinary | (street.kind == HIGHWAY)) & dice.chance(0.05)] = ""
-    street.type[ordinary & dice.chance(np.where(british, 0.012, 0.09))] = ""
+    untyped = ordinary & dice.chance(np.where(british, 0.012, 0.09))
+    # No one writes S Street as S, which would make a town of the Karlov in 1500 S Karlov.
+    street.type[holds(untyped, lambda name: len(name) > 1 or name.isdigit(), street.name)] = ""
 
 
 def _town(dice: Dice, address: Address, scope: Scope) -> None:

@@ -187,7 +187,7 @@ def _honoured(die: Die, text: str) -> str:
     initials = "".join(word[0] for word in words)
     surname = words[-1] if text in WORDS["honoured"] else text
     middle = f"{words[0]} {initials[1]} {words[-1]}"
-    short = (surname, middle, middle, f"{' '.join(initials[:-1])} {words[-1]}")
+    short = (surname, *[middle] * 5, f"{' '.join(initials[:-1])} {words[-1]}")
     usual = initials if initials in ("MLK", "JFK", "LBJ", "FDR") else f"{words[0]} {words[-1]}"
     written = die.pick((*[text] * 8, usual, usual, *short))
     if words[-1] == "King":

@@ -40,7 +40,7 @@ def named_street(dice: Dice, town: Town) -> Street:
             roll < np.where(american, 0.02, 0.07),
             roll < np.where(american, 0.03, 0.1),
             american & (roll > 0.9),
-            american & (roll > 0.885),
+            american & (roll > 0.88),
             roll > 0.855,
             (roll > 0.5) & (roll < 0.515),
             (roll > 0.6) & (roll < 0.61),

@@ -23,6 +23,7 @@ URBAN_POPULATION, URBAN_WEIGHT = 50_000, 4
 # Few postcodes have hyphenated house numbers, but a network must see them often.
 HYPHENATING_WEIGHT = 40
 KM_PER_DEGREE = 111
+SIDE = re.compile(r"^(North|South|East|West)(?= )|(?<= )(North|South|East|West)$")
 
 SPLITS = ("train", "validation", "test")
 # A town with a larger share of all addresses would unbalance a small split, so it is in train.
@@ -189,6 +190,29 @@ def namesake(dice: Dice, town: Town) -> Town:
     """Another postcode of this town, or a town of the same name elsewhere."""
     code, starts = atlas().name_code[town.row], atlas().name_offsets
     return Town.at(atlas().by_name[dice.between(starts[code], starts[code + 1] - 1)])
+
+
+def without_side(name: str) -> str:
+    return SIDE.sub("", name, 1).strip()
+
+
+@cache
+def _alphabetical() -> tuple[Column, Column]:
+    """A row for each town, in order within its split and region, and each row's place in those."""
+    known = atlas()
+    names = each(str.__add__, known.country + known.region, each(without_side, known.name))
+    keys = digits(known.split) + names + " " + known.name
+    _, rows, place = np.unique(keys.astype(str), return_index=True, return_inverse=True)
+    return rows, place
+
+
+def lookalike(dice: Dice, town: Town) -> Town:
+    """The town before or after each in the alphabet of its region: Leona for Leonard."""
+    rows, place = _alphabetical()
+    other = Town.at(rows[(place[town.row] + dice.pick((-1, 1))) % len(rows)])
+    strayed = (other.split != town.split) | (other.country != town.country)
+    other[strayed] = town[strayed]
+    return other
 
 
 def next_to(dice: Dice, town: Town) -> Town:
