@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from address_er.engine.protocol import Engine, Frame
 from address_er.linkage.frames import union
-from address_er.linkage.keys import sites_and_keys
+from address_er.linkage.keys import lines_and_towns, sites_and_keys
 from address_er.linkage.roles import Roles
 from address_er.linkage.sketches import sketches
 from address_er.model.matcher import Matcher
@@ -21,6 +21,8 @@ PARSED = pa.schema(
         ("site", pa.int64()),
         ("keys", pa.list_(pa.int64())),
         ("sketch", pa.binary()),
+        ("line", pa.int64()),
+        ("town", pa.int64()),
     ]
 )
 
@@ -42,8 +44,8 @@ def read_texts(
 
 
 def with_texts(records: Frame, texts: Frame) -> Frame:
-    """The records with all of PARSED but the keys and the sketch."""
-    joined = records.join(texts.drop("keys", "sketch"), on="address", how="left")
+    """The records with the columns of PARSED that are not for finding candidates or groups."""
+    joined = records.join(texts.drop("keys", "sketch", "line", "town"), on="address", how="left")
     blank = nw.when(nw.col("address").is_null()).then(nw.lit("blank"))
     return joined.with_columns(fault=blank.otherwise(nw.col("fault")))
 
@@ -65,4 +67,4 @@ def parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     described = matcher.describe(tokens).select(["text_id", "reason", "fullness"])
     roles = Roles(tokens, matcher.reader.gazetteer)
     columns = [*described, *sites_and_keys(roles, matcher.level), sketches(roles, matcher.level)]
-    return pa.record_batch(columns, PARSED.names)
+    return pa.record_batch([*columns, *lines_and_towns(roles)], PARSED.names)

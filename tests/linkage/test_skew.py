@@ -61,6 +61,14 @@ def test_a_common_address_is_grouped_by_its_town(table, groups, main_streets):
     assert groups(result) == {frozenset({i, TOWNS + i}) for i in main_streets} | {frozenset({-1})}
 
 
+def test_adjoining_towns_are_two_places_for_an_address_that_many_towns_have(table, main_streets):
+    pair = {-1: "100 Main St, Hollywood, CA", -2: "100 Main Street, Los Angeles, CA"}
+    assert set(address_er.dedupe(table(pair)).decision) == {"match"}
+    result = address_er.dedupe(table(pair | main_streets))
+    assert result.building_id.is_unique
+    assert set(result.reason[:2]) == {"place_uncertain"}
+
+
 @pytest.mark.parametrize("shuffle", [False, True])
 def test_a_long_chain_of_overlapping_ranges_is_not_one_building(table, shuffle):
     """Each range overlaps the next, and none the one after that."""
