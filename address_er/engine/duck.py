@@ -82,12 +82,15 @@ class EmbeddedEngine:
         return self._store(_reported(blocks, "generating"), schema)
 
     def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
-        frame = self.materialise(frame)
-        rows = count(frame)
-        reader = self.stream(frame, frame.columns)
+        source = self.materialise(frame)
+        rows = count(source)
+        reader = self.stream(source, source.columns)
         extended = partial(batches.extended, compute=compute, added=added)
-        results = batches.in_threads(extended, reader)
-        return self._store(_reported(results, label, rows), pa.schema([*reader.schema, *added]))
+        results = _reported(batches.in_threads(extended, reader), label, rows)
+        stored = self._store(results, pa.schema([*reader.schema, *added]))
+        if source is not frame:
+            self.discard(source)
+        return stored
 
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         reader = self.stream(frame.sort(by), frame.columns)
@@ -106,6 +109,9 @@ class EmbeddedEngine:
         name = next(self._names)
         frame.to_native().create(name)
         return self._table(name)
+
+    def discard(self, frame: Frame) -> None:
+        self._writer.execute(f"DROP TABLE {frame.to_native().alias}")
 
     def number(self, frame: Frame, by: str, name: str) -> Frame:
         return self.materialise(

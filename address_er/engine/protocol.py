@@ -71,6 +71,9 @@ class Engine(Protocol):
     def materialise(self, frame: Frame) -> Frame:
         """The frame computed once and for all, with its lineage cut."""
 
+    def discard(self, frame: Frame) -> None:
+        """Free the room of a materialised frame that nothing will read again."""
+
     def number(self, frame: Frame, by: str, name: str) -> Frame:
         """The frame with a column that counts from 1 in the order of ``by``, which is unique."""
 

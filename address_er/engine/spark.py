@@ -90,6 +90,9 @@ class SparkEngine:
             self._stored.append(frame)
         return frame
 
+    def discard(self, frame: Frame) -> None:
+        """Scratch tables take no memory, and go together when the job ends."""
+
     def number(self, frame: Frame, by: str, name: str) -> Frame:
         # A window over the whole table would put every row in one task. This one sees partitions.
         ordered = frame.to_native().sort(by).withColumn(name, sql.monotonically_increasing_id())

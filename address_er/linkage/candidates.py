@@ -51,13 +51,16 @@ def find_candidates(run: Run, nodes: Frame, others: Frame | None = None) -> Cand
     )
     # One large step to a query: DuckDB can spill each, but runs out of memory on several at once.
     sites = engine.materialise(sites)
+    engine.discard(weighed)
     is_report = nw.col("node").is_null()
     best = top(
         sites.filter(~is_report), "node", [descending("weight"), "other"], settings.candidates
     )
     best = best.filter(nw.col("weight") * WEAKEST_RATIO >= nw.col("weight").max().over("node"))
     crowded = sum(row["weight"] for row in collect(sites.filter(is_report)))
-    return Candidates(engine.materialise(best.select("node", "other")), crowded)
+    pairs = engine.materialise(best.select("node", "other"))
+    engine.discard(sites)
+    return Candidates(pairs, crowded)
 
 
 def _keyed(nodes: Frame, texts: Frame) -> Frame:
