@@ -7,6 +7,7 @@ import narwhals as nw
 
 from address_er.engine.protocol import Engine, Frame, count
 from address_er.linkage.candidates import find_candidates
+from address_er.linkage.common_lines import doubting_two_towns, towns_of_common_lines
 from address_er.linkage.components import components, with_root
 from address_er.linkage.frames import union
 from address_er.linkage.run import Run
@@ -28,8 +29,6 @@ SITES_CHECKED_BY_THE_REST = 2
 MOST_ROUNDS_OF_CHECKS = 4
 # Two addresses that are less alike than this must not end up in one building by way of a third.
 CONFLICT_BELOW = 0.5
-# Where one number and street is in more towns than this, adjoining ones may each have it too.
-MOST_TOWNS_OF_A_LINE = 20
 
 ENDS = ["node", "other"]
 _MATCHES = nw.col("strength") > 0
@@ -51,7 +50,7 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     found = find_candidates(run, distinct)
     # Copies are scored too, as a text against itself: two of "High Street" are not one building.
     copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
-    score = partial(_scored, run, nodes, engine.materialise(_towns_of_common_lines(run.texts)))
+    score = partial(_scored, run, nodes, engine.materialise(towns_of_common_lines(run.texts)))
     pairs = score(union([found.pairs, copies]))
     if run.verdicts is not None:
         settled = _settled(nodes, run.verdicts)
@@ -73,30 +72,14 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     return Grouping(roots, pairs, found.crowded_keys, capped[0])
 
 
-def _towns_of_common_lines(texts: Frame) -> Frame:
-    placed = texts.select("text_id", "line", "town").drop_nulls()
-    towns = placed.group_by("line").agg(nw.col("town").n_unique())
-    common = towns.filter(nw.col("town") > MOST_TOWNS_OF_A_LINE)
-    return placed.join(common, on="line", how="semi").select("text_id", "town").unique()
-
-
 def _scored(run: Run, nodes: Frame, towns: Frame, pairs: Frame) -> Frame:
     pairs = pairs.join(nodes.select("node", text_1="text_id"), on="node")
     pairs = run.scores.of(pairs.join(nodes.select(other="node", text_2="text_id"), on="other"))
-    for side in "12":
-        named = towns.rename({"text_id": f"text_{side}", "town": f"town_{side}"})
-        pairs = pairs.join(named, on=f"text_{side}", how="left")
-    two_towns = (nw.col("town_1") != nw.col("town_2")).fill_null(False)
-    pairs = pairs.with_columns(doubted=two_towns & (nw.col("decision") == "match")).with_columns(
-        decision=nw.when(nw.col("doubted")).then(nw.lit("review")).otherwise(nw.col("decision")),
-        reason=nw.when(nw.col("doubted"))
-        .then(nw.lit("place_uncertain"))
-        .otherwise(nw.col("reason")),
-    )
+    pairs = doubting_two_towns(pairs, towns)
     matched = nw.when(nw.col("text_1") == nw.col("text_2")).then(SAME_TEXT)
     # A building's name alone and its number alone do not contradict each other.
     unlikely = (nw.col("probability") < CONFLICT_BELOW) & (nw.col("reason") != "too_vague")
-    conflicts = (nw.col("decision") == "different") | unlikely | nw.col("doubted")
+    conflicts = (nw.col("decision") == "different") | unlikely | nw.col("two_towns")
     strength = (
         nw.when(nw.col("decision") == "match")
         .then(matched.otherwise(nw.col("probability").round(4).clip(lower_bound=0.0001)))
