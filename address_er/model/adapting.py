@@ -52,8 +52,12 @@ def _rulings(own: pa.RecordBatch, matcher: Matcher) -> dict[str, bool]:
     scores = matcher.score_arrow(own["address_1"], own["address_2"])
     label = own["label"].to_numpy(zero_copy_only=False)
     decisions = scores["decision"].to_numpy(zero_copy_only=False)
+    # The scout's guess at the units stands unless they are what is asked.
+    if "unit" in matcher.files.card["learned"]:
+        matcher = Matcher(matcher.files, "unit", matcher.thresholds, "cpu", matcher.threads)
+    units = matcher.score_arrow(own["address_1"], own["address_2"])["unit_probability"]
     rulings = {}
-    for lines in _lines(scores["reason"], scores["unit_probability"]):
+    for lines in _lines(scores["reason"], units):
         names = lines.to_numpy(zero_copy_only=False)
         for line in set(names[decisions != "unusable"]) - {None}:
             labels, decided = label[names == line], decisions[names == line]
