@@ -107,9 +107,7 @@ def gathered(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.Record
 
 
 def joined(pieces: list[pa.RecordBatch]) -> pa.RecordBatch:
-    table = pa.Table.from_batches(pieces)
-    columns = [column.combine_chunks() for column in table.columns]
-    return pa.record_batch(columns, schema=table.schema)
+    return pieces[0] if len(pieces) == 1 else pa.concat_batches(pieces)
 
 
 def storable(reader: pa.RecordBatchReader) -> pa.RecordBatchReader:

@@ -21,8 +21,9 @@ ASKS, OFFERED = 1, 2
 # Engines size their batches in rows, so a row must stay small.
 ENTRIES_PER_PARCEL = 8
 
-_NUMBERS = ("key", "role", "node", "site")
-_ENTRY = np.dtype([*((name, np.int64) for name in _NUMBERS), ("sketch", SKETCH)])
+# Half of a site's hash tells it from the few others that one address meets.
+_NUMBERS = {"key": np.int64, "node": np.int64, "role": np.int32, "site": np.uint32}
+_ENTRY = np.dtype([*_NUMBERS.items(), ("sketch", SKETCH)])
 
 
 class Entries(NamedTuple):
@@ -34,6 +35,11 @@ class Entries(NamedTuple):
     site: Ints
     sketch: Bits  # entry, field
 
+    @classmethod
+    def of(cls, entries: NDArray[Any]) -> "Entries":
+        numbers = {name: entries[name].astype(np.int64) for name in _NUMBERS}
+        return cls(**numbers, sketch=entries["sketch"])
+
 
 def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
     """Rows with ``keys`` and the columns to carry, as PARCELS. A key's sharers get one bucket."""
@@ -44,7 +50,7 @@ def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
     bucket = ((key[needed] >> ORDER_BITS + KIND_BITS) % buckets).astype(np.min_scalar_type(buckets))
     order = bucket.argsort(kind="stable")
     carried = np.zeros(len(rows), _ENTRY)
-    for name in _NUMBERS[1:]:
+    for name in ("node", "role", "site"):
         carried[name] = rows[name].to_numpy()
     carried["sketch"] = _viewed(rows["sketch"], SKETCH)
     entries = carried.take(row[needed[order]])
@@ -57,9 +63,9 @@ def pack(rows: pa.RecordBatch, buckets: int) -> pa.RecordBatch:
     return pa.record_batch([bucket[order[starts]].astype(np.int32), parcels], schema=PARCELS)
 
 
-def unpack(parcels: pa.RecordBatch) -> Entries:
-    entries = _viewed(parcels["entries"], _ENTRY)
-    return Entries(*(entries[name] for name in Entries._fields))
+def unpack(parcels: pa.RecordBatch) -> NDArray[Any]:
+    """A record for each entry, with the fields of Entries."""
+    return _viewed(parcels["entries"], _ENTRY)
 
 
 def _viewed(values: pa.Array, kind: np.dtype[Any]) -> NDArray[Any]:

@@ -100,26 +100,29 @@ def _fields(roles: Roles) -> Iterator[tuple[str, Ints, Hashes]]:
 
 
 class Sketches(NamedTuple):
-    """Each field's bits for some rows, and the root of how many of them are set."""
+    """Each field's bits for some rows, and where it goes by degrees, the root of their count."""
 
     bits: Bits
-    norms: Floats
+    norms: list[Floats | None]
 
     @classmethod
     def of(cls, sketch: Bits) -> "Sketches":
         bits = sketch.T.copy()
-        return cls(bits, np.sqrt(_count_bits(bits)))
+        fields = zip(FIELDS.values(), bits, strict=True)
+        return cls(
+            bits, [np.sqrt(_count_bits(b).clip(min=1)) if f.by_degrees else None for f, b in fields]
+        )
 
     def compared(self, first: Ints, second: Ints) -> Iterator[tuple[Bools, Floats | Bools]]:
         """For each of FIELDS, whether both rows of each pair have it, and how alike they are."""
-        for field, bits, norms in zip(FIELDS.values(), *self, strict=True):
+        for bits, norms in zip(*self, strict=True):
             ours, theirs = bits.take(first), bits.take(second)
             both = np.minimum(ours, theirs) != 0
-            if field.by_degrees:  # the cosine, less what chance would give
-                norm = np.maximum(norms.take(first) * norms.take(second), 1)
-                yield both, _count_bits(ours & theirs) / norm - norm / WIDTH
-            else:
+            if norms is None:
                 yield both, ours & theirs != 0
+            else:  # the cosine, less what chance would give
+                norm = norms.take(first) * norms.take(second)
+                yield both, _count_bits(ours & theirs) / norm - norm / WIDTH
 
     def likeness(self, first: Ints, second: Ints) -> Floats:
         total = np.zeros(len(first), np.float32)
