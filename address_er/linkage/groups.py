@@ -50,7 +50,7 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     found = find_candidates(run, distinct)
     # Copies are scored too, as a text against itself: two of "High Street" are not one building.
     copies = nodes.join(firsts, on="text_id").filter(nw.col("node") != nw.col("other"))
-    score = partial(_scored, run, nodes, engine.materialise(towns_of_common_lines(run.texts)))
+    score = partial(_scored, run, nodes, towns_of_common_lines(engine, run.texts))
     pairs = score(union([found.pairs, copies]))
     if run.verdicts is not None:
         settled = _settled(nodes, run.verdicts)

@@ -18,7 +18,7 @@ from address_er.text.hashing import scramble, sum_runs, word_bytes
 from address_er.text.tokens import Tokens
 
 # Stored keys and sketches are reused only while this stays the same. Raise it when they change.
-VERSION = 7
+VERSION = 8
 
 # From the lowest bits up, a key is its order, its kind and its hash.
 ORDER_BITS, KIND_BITS = 5 * STEM_LETTERS, 2
@@ -91,9 +91,7 @@ def lines_and_towns(roles: Roles) -> tuple[Ints, pa.Array]:
     """Each address's number and street, and its town if that is all there is to place it by."""
     tokens = roles.tokens
     line = sum_runs(scramble(tokens.key) * (roles.house | roles.street), tokens.starts)
-    # The first word of the last name, since the last is often Park or Heights.
-    place = roles.local | (roles.name & ~roles.street & (roles.so_far(roles.street) > 0))
-    town = _last(roles, place & ~roles.after(place & tokens.continues), roles.stem)
+    town = sum_runs(scramble(roles.stem) * roles.last_place, tokens.starts)
     unused = (town == 0) | (line == 0) | (tokens.count(roles.postcode) > 0)
     return line.view(np.int64), pa.array(town.view(np.int64), mask=unused)
 

@@ -4,6 +4,7 @@ import narwhals as nw
 
 from address_er.engine.protocol import Frame
 from address_er.linkage.candidates import find_candidates
+from address_er.linkage.common_lines import doubting_two_towns, towns_of_common_lines
 from address_er.linkage.frames import descending, top
 from address_er.linkage.records import ranked
 from address_er.linkage.run import Outcome, Run
@@ -43,7 +44,8 @@ def link_records(run: Run) -> Outcome:
         settled = run.verdicts.join(named, on="row_2").rename({"row_1": "node"})
         refused = settled.filter(nw.col("verdict") == "different")
         pairs = pairs.join(refused, on=["node", "site"], how="anti")
-    best = _best_despite_rivals(run, engine.materialise(run.scores.of(pairs)))
+    scored = doubting_two_towns(run.scores.of(pairs), towns_of_common_lines(engine, run.texts))
+    best = _best_despite_rivals(run, engine.materialise(scored))
     if settled is not None:
         best = _obeying(best, settled)
     return Outcome(_matches(records, reference, best), {"capped_keys": found.crowded_keys})

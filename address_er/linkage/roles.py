@@ -271,6 +271,17 @@ class Roles:
         return np.asarray(final | (alone & (self.to_come(alone) < 2)))
 
     @cached_property
+    def last_place(self) -> Bools:
+        """Every word of the last name after the street and its type: West Falls Church."""
+        tokens = self.tokens
+        is_type = self.kind & self.after(self.street & tokens.continues)
+        place = tokens.has(traits.WORD) & (self.so_far(self.street) > 0)
+        place &= ~(self.street | is_type | self.unit | tokens.has(_NOT_LOCAL))
+        place &= ~(tokens.has(_GROUPS["direction"]) & self.after(is_type) & ~tokens.continues)
+        starts = place & ~self.after(place & tokens.continues)
+        return np.asarray(place & (self.to_come(starts) == 0))
+
+    @cached_property
     def areas(self) -> tuple[Ints, Hashes]:
         """Every part of the world that an address may be in, each with the token that says so."""
         if self.gazetteer is None:

@@ -69,6 +69,23 @@ def test_adjoining_towns_are_two_places_for_an_address_that_many_towns_have(tabl
     assert set(result.reason[:2]) == {"place_uncertain"}
 
 
+@pytest.mark.parametrize(
+    ("town", "next_door"),
+    [
+        ("Needham, MA", "Needham Heights, MA"),
+        ("Kingsville, OH", "North Kingsville, OH"),
+        ("Hollywood, CA", "Los Angeles, CA"),
+    ],
+)
+def test_a_common_address_links_only_within_its_town(table, main_streets, town, next_door):
+    records = table({1: f"100 Main Street {town}"})
+    beside = {-2: f"100 Main St, {next_door}"} | main_streets
+    doubted = address_er.link(records, table(beside)).iloc[0]
+    assert (doubted.reference_id, doubted.decision, doubted.probability) == (-2, "review", 0.5)
+    found = address_er.link(records, table(beside | {TOWNS: f"100 Main St, {town}"})).iloc[0]
+    assert (found.reference_id, found.decision) == (TOWNS, "match")
+
+
 @pytest.mark.parametrize("shuffle", [False, True])
 def test_a_long_chain_of_overlapping_ranges_is_not_one_building(table, shuffle):
     """Each range overlaps the next, and none the one after that."""
