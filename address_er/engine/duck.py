@@ -1,5 +1,6 @@
 """The embedded engine: DuckDB in this process, spilling to a temporary folder."""
 
+import glob
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from address_er.engine.embedded import (
     open_local,
     open_memory,
 )
+from address_er.engine.locations import check_signs
 from address_er.engine.protocol import Compute, Frame, Source, count
 from address_er.errors import ConflictError
 from address_er.progress import progress
@@ -154,6 +156,7 @@ class EmbeddedEngine:
 
     def work_near(self, location: str) -> None:
         """This engine keeps its scratch tables in a temporary folder."""
+        check_signs(location, "[]|")
 
     def sweep(self) -> None:
         """It thus leaves nothing beside a result."""
@@ -161,9 +164,24 @@ class EmbeddedEngine:
     def _source(self, name: str, table: LocalTable) -> Source:
         def read(columns: Mapping[str, str], row: str | None = None) -> Frame:
             reader = table.read(columns, row)
+            if table.stamp and table.files and row is None:
+                places = [table.columns.index(name) for name in columns.values()]
+                return self._in_place(table.files, places, reader.schema)
             return self._store(reader, reader.schema)
 
         return Source(name, table.columns, read, table.version, table.stamp)
+
+    def _in_place(self, files: Sequence[str], places: list[int], schema: pa.Schema) -> Frame:
+        """Columns of a table that we wrote, read when a query needs them, and on every core."""
+        stored = self._connection.read_parquet([*map(glob.escape, files)], hive_partitioning=False)
+        # Spark's files can have other types than its table, such as times with no zone.
+        types = self._connection.from_arrow(schema.empty_table()).types
+        columns = zip(places, types, schema.names, strict=True)
+        chosen = (
+            duckdb.SQLExpression(f"#{at + 1}").cast(kind).alias(name) for at, kind, name in columns
+        )
+        frame: Frame = nw.from_native(stored.select(*chosen))
+        return frame
 
     def _store(self, rows: Iterable[pa.RecordBatch], schema: pa.Schema) -> Frame:
         """Iterating here, not inside DuckDB, lets an error in the stream keep its class."""

@@ -31,6 +31,7 @@ class LocalTable:
     scan: Callable[[list[str]], pa.RecordBatchReader]
     version: int | None = None
     stamp: str | None = None
+    files: Sequence[str] = ()  # where Parquet files alone hold exactly its rows
 
     def read(self, columns: Mapping[str, str], row: str | None = None) -> pa.RecordBatchReader:
         """As `address_er.engine.protocol.Read`."""
@@ -75,11 +76,13 @@ def open_delta(location: str, version: int | None = None) -> LocalTable | None:
 
     table = DeltaTable(location, version=version)
     fields = table.schema().fields
+    is_plain = table.protocol().min_reader_version == 1 and not table.metadata().partition_columns
     return LocalTable(
         [field.name for field in fields],
         lambda columns: _without_views(table.scan(columns, session_config=_IN_ORDER)),
         table.version(),
         fields[-1].metadata.get(STAMP),
+        table.file_uris() if is_plain else (),
     )
 
 

@@ -38,6 +38,15 @@ def overlap(first: str, second: str) -> bool:
     return longer.startswith(shorter)
 
 
+def check_signs(location: str, refused: str) -> None:
+    """Refuse a path with a sign that an engine's Delta writer cannot take."""
+    if found := sorted(set(location) & set(refused)):
+        raise InputError(
+            f"Delta cannot be written at {location}, since its path holds {' '.join(found)}. "
+            "Choose another --out."
+        )
+
+
 def sql_name(location: str) -> str:
     """The table's name, quoted for Spark SQL."""
     # Spark substitutes ${...} in a statement's text, even inside quotes.

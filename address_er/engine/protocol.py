@@ -104,7 +104,7 @@ class Engine(Protocol):
         """Replace a Delta table in one commit. Raise ConflictError if it is no longer ``over``."""
 
     def work_near(self, location: str) -> None:
-        """Say that scratch tables may go in this folder, or beside this catalog name."""
+        """Say where a Delta result goes. Scratch tables may go in it, or beside a catalog name."""
 
     def sweep(self) -> None:
         """Say that this run has won, so that what earlier ones left beside the result may go."""

@@ -15,7 +15,7 @@ from pyspark.sql.types import StructType
 from address_er.engine import batches, is_spark_frame, spark_storage
 from address_er.engine.embedded import LocalTable, open_local, open_memory
 from address_er.engine.files import is_file
-from address_er.engine.locations import absolute, is_path
+from address_er.engine.locations import absolute, check_signs, is_path
 from address_er.engine.protocol import PARCELS, Compute, Frame, Source
 from address_er.engine.spark_arrow import BATCH_ROWS, download, upload
 from address_er.engine.spark_scratch import Scratch
@@ -135,6 +135,7 @@ class SparkEngine:
         return _source(location, table)
 
     def work_near(self, location: str) -> None:
+        check_signs(location, "[]{}")  # Spark would read them as a pattern
         self._scratch.move_to(location)
 
     def sweep(self) -> None:

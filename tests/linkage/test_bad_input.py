@@ -89,6 +89,11 @@ def test_a_file_that_we_cannot_write_does_not_become_a_folder(refusal, out):
     assert "one-file result is" in refusal(f"dedupe good.csv --out {out}")
 
 
+@pytest.mark.parametrize("command", ["dedupe good.csv", "generate --pairs 5"])
+def test_a_path_that_delta_cannot_take_is_refused_before_the_work(refusal, engine, command):
+    assert "holds [ ]" in refusal(f"{command} --out sites[2027]/out --engine {engine}")
+
+
 def test_a_folder_of_tables_is_no_table(refusal):
     assert main(["dedupe", "good.csv", "--out", "result"]) == 0
     assert "result/buildings, result/history" in refusal("dedupe result --out again.csv")

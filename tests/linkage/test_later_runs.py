@@ -1,6 +1,8 @@
 """A later run into the same Delta result."""
 
 import re
+import shutil
+from decimal import Decimal
 from itertools import count
 from pathlib import Path
 
@@ -131,6 +133,23 @@ def test_kept_columns_of_any_type_are_stored_and_compared(tmp_path):
     second = address_er.dedupe(rows.assign(tags=[["x"], ["y"]]), **options)
     assert list(second.changed_in_run) == [1, 2]
     assert (second.seen[0], second["size"][1], second["Net__£_"][0]) == (rows.seen[0], 200, 1.5)
+
+
+def test_a_result_is_updated_whatever_wrote_it_and_wherever_it_lies(engine, tmp_path):
+    rows = pd.DataFrame({"id": [1, 2], "address": [OAK, ELM]}).assign(
+        seen=pd.to_datetime(["2020-01-02 03:04", "2021-06-07 08:09"], utc=True),
+        owed=[Decimal("1.50"), None],
+        owner=[{"name": "a"}, None],
+    )
+    keep = list(rows.columns[2:])
+    address_er.dedupe(rows, out=tmp_path / "first", keep=keep, engine=engine)
+    # To a reader of Parquet, these names are a pattern and a partition.
+    out, copy = (tmp_path / name / "address=x" for name in ("é *", "é copy"))
+    for folder in (out, copy):
+        shutil.copytree(tmp_path / "first", folder)
+    second = address_er.dedupe(rows.assign(address=[OAK, ASH]), out=out, keep=keep)
+    assert list(second.changed_in_run) == [1, 2]
+    pd.testing.assert_frame_equal(second[keep], rows[keep], check_dtype=False)
 
 
 def test_the_queries_on_the_scheduling_page_find_their_rows(table, stored, tmp_path_factory):
