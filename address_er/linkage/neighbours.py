@@ -32,10 +32,6 @@ PAIRS_AT_ONCE = 1 << 15
 STEPS_PER_DOUBLING, STEPS = 8, 256
 _DOUBLINGS = (np.arange(STEPS) - STEPS // 2) / STEPS_PER_DOUBLING
 _WEIGHTS = np.rint([FULL_WEIGHT * WORTH[kind] * 2**_DOUBLINGS for kind in sorted(WORTH)])
-# For each kind of key and number of sites, the first step that is not too light.
-_LEAST_STEPS = np.array(
-    [row.searchsorted(LIGHTEST * np.arange(MOST_SITES + 1)) for row in _WEIGHTS]
-)
 
 
 def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.RecordBatch:
@@ -57,7 +53,9 @@ def weigh_neighbours(parcels: pa.RecordBatch, reach: int, earlier: bool) -> pa.R
     peers, counts = offers_in_run(_starts(key))[1], np.minimum(sharers, reach)
     first = np.clip(offers_in_run(by_site)[0] - reach // 2, first, first + sharers - counts)
     kind, asking_node, offered_node = kind_of(key.take(asking)), node[asking], node[offered]
-    least = _LEAST_STEPS[kind, np.minimum(peers, MOST_SITES)]
+    # The first step that could be heavy enough.
+    least = np.array([row.searchsorted(LIGHTEST * np.arange(MOST_SITES + 1)) for row in _WEIGHTS])
+    least = least[kind, np.minimum(peers, MOST_SITES)]
     sketches = Sketches.of(sketch)
 
     def weighed(part: Ints) -> pa.RecordBatch:
