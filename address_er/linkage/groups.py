@@ -19,6 +19,7 @@ from address_er.linkage.splitting import (
     SAME_TEXT,
     split_component,
 )
+from address_er.linkage.texts import PLACES, read_places
 from address_er.linkage.verdicts import BY_VERDICT
 
 # A component's first sites are all scored against each other. Past them, which only a component
@@ -64,7 +65,7 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
         checks, past_full = _checks(engine, members, pairs.filter(_MATCHES).select(ENDS))
         checked = score(checks.join(pairs, on=ENDS, how="anti"))
         pairs = engine.materialise(union([pairs, checked]))
-        before, roots = roots, _split(engine, nodes, roots, pairs.join(unchecked, "node", "semi"))
+        before, roots = roots, _split(run, nodes, roots, pairs.join(unchecked, "node", "semi"))
         capped.append(count(past_full))
         if roots is before or not capped[-1]:
             break
@@ -120,17 +121,24 @@ def _checks(engine: Engine, members: Frame, matches: Frame) -> tuple[Frame, Fram
     return union([pairs.select(ENDS), onward]).unique(), past_full
 
 
-def _split(engine: Engine, nodes: Frame, roots: Frame, pairs: Frame) -> Frame:
+def _split(run: Run, nodes: Frame, roots: Frame, pairs: Frame) -> Frame:
     """The roots after each component that holds a conflict has been split."""
+    engine = run.engine
     pairs = with_root(pairs.filter(nw.col("strength") != 0), "node", roots, "component")
     pairs = with_root(pairs, "other", roots, "other_component")
     within = pairs.filter(nw.col("component") == nw.col("other_component"))
     torn = engine.materialise(within.filter(~_MATCHES).select("component").unique())
     if not count(torn):
         return roots
-    within = within.join(torn, on="component").select("component", *ENDS, "strength")
-    within = within.join(nodes.select("node", "site"), on="node")
-    within = within.join(nodes.select(other="node", other_site="site"), on="other")
+    within = within.join(torn, on="component").select("component", *ENDS, "strength", "reason")
+    within = engine.materialise(within)
+    ends = union(within.select(node=end) for end in ENDS)
+    members = nodes.select("node", "site", "address").join(ends, on="node", how="semi")
+    members = engine.extend(members, partial(read_places, run.scores.matcher), PLACES, "splitting")
+    members = engine.materialise(members)
+    within = within.join(members.select("node", "site", "places"), on="node")
+    others = members.select(other="node", other_site="site", other_places="places")
+    within = within.join(others, on="other")
     whole = roots.join(torn.select(root="component"), on="root", how="anti")
     split = engine.map_groups(within, "component", split_component, ROOTS)
     return engine.materialise(union([whole, split]))

@@ -96,6 +96,16 @@ def lines_and_towns(roles: Roles) -> tuple[Ints, pa.Array]:
     return line.view(np.int64), pa.array(town.view(np.int64), mask=unused)
 
 
+def place_marks(roles: Roles) -> pa.Array:
+    """For each address, a hash for each word of its places, and two for its postcode."""
+    tokens = roles.tokens
+    postcodes = _parts(roles, roles.postcode, tokens.key, MAX_PLACES)
+    # Two addressees can share a word, such as Services, by chance.
+    addressee = (roles.so_far(roles.house) == 0) & (roles.to_come(roles.house) > 0)
+    words = _parts(roles, roles.local & ~addressee, roles.stem, MAX_NAMES)
+    return _as_lists([(STRONG, postcodes), (WEAK, postcodes), (WEAK, words)], len(tokens.fault))
+
+
 def _building_keys(roles: Roles, unit: Parts, level: str) -> Iterator[tuple[int, Parts]]:
     tokens, stem, letters = roles.tokens, roles.stem, _alphabetical(roles.tokens)
     by_town, by_name = _last(roles, roles.town, letters), _last(roles, roles.name, letters)

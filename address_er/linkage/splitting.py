@@ -21,6 +21,14 @@ class Pair(NamedTuple):
     site: int
     other_site: int
     strength: float
+    reason: str
+    places: list[int]
+    other_places: list[int]
+
+    @property
+    def ground(self) -> int:
+        """How much the two sides of a match share besides a number and street. A box is less."""
+        return -1 if self.reason == "same_box" else len(set(self.places) & set(self.other_places))
 
 
 class Groups:
@@ -101,15 +109,20 @@ def _refuse_conflicts(
 
 
 def _bridges(pairs: list[Pair], conflicts: dict[int, set[int]]) -> set[frozenset[int]]:
-    """Pairs of sites that match, but of which one also matches a site that the other is not."""
-    neighbours = defaultdict(set)
+    """Pairs of sites that match, but of which one also matches a site that the other is not.
+
+    The model is as sure of a match with a town left out as of one with the town on both sides. So
+    of two such matches, one stands if it has more ground.
+    """
+    grounds: dict[int, dict[int, int]] = defaultdict(dict)
     for pair in pairs:
         if 0 < pair.strength <= 1 and pair.site != pair.other_site:
-            neighbours[pair.site].add(pair.other_site)
-            neighbours[pair.other_site].add(pair.site)
+            near, ground = grounds[pair.site], pair.ground
+            ground = max(ground, near.get(pair.other_site, ground))
+            near[pair.other_site] = grounds[pair.other_site][pair.site] = ground
     return {
         frozenset((site, other))
-        for site, near in neighbours.items()
-        for other in near
-        if not near.isdisjoint(conflicts.get(other, ()))
+        for site, near in grounds.items()
+        for other, ground in near.items()
+        if any(near[rival] >= ground for rival in near.keys() & conflicts.get(other, set()))
     }

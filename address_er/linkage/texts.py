@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from address_er.engine.protocol import Engine, Frame
 from address_er.linkage.frames import union
-from address_er.linkage.keys import lines_and_towns, sites_and_keys
+from address_er.linkage.keys import lines_and_towns, place_marks, sites_and_keys
 from address_er.linkage.roles import Roles
 from address_er.linkage.sketches import sketches
 from address_er.model.matcher import Matcher
@@ -25,6 +25,7 @@ PARSED = pa.schema(
         ("town", pa.int64()),
     ]
 )
+PLACES = pa.schema([("places", pa.list_(pa.int64()))])
 
 
 def read_texts(
@@ -68,3 +69,9 @@ def parse(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
     roles = Roles(tokens, matcher.reader.gazetteer)
     columns = [*described, *sites_and_keys(roles, matcher.level), sketches(roles, matcher.level)]
     return pa.record_batch([*columns, *lines_and_towns(roles)], PARSED.names)
+
+
+def read_places(matcher: Matcher, batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Few addresses need these, so they are not stored."""
+    roles = Roles(matcher.tokenise(batch["address"]), None)
+    return pa.record_batch([place_marks(roles)], PLACES.names)

@@ -62,6 +62,27 @@ def test_a_vague_address_bridges_no_buildings(buildings, ids):
     assert buildings.doubtful_id[ids[-1]] in ids[:2]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("9 Quay St NSW 2300", "9 Quay Street, Newcastle NSW 2300", "9 Quay St, Dubbo NSW"),
+        ("500 Main St, Tulsa OK", "500 N Main St, Tulsa OK", "500 S Main St"),
+        ("40 Elm Ave, PO Box 11, Provo UT", "40 Elm Avenue, Provo UT", "PO Box 11, Provo UT"),
+    ],
+)
+def test_of_two_rivals_the_one_with_more_in_common_keeps_its_match(table, groups, rows):
+    scores = address_er.Matcher.load().score(rows, rows[1:] + rows[:1])
+    assert list(scores.decision) == ["match", "different", "match"]
+    result = address_er.dedupe(table(dict(enumerate(rows))))
+    assert groups(result) == {frozenset({0, 1}), frozenset({2})}
+    assert (result.decision[2], result.doubtful_id[2]) == ("review", 0)
+
+
+def test_a_word_of_an_addressee_does_not_choose_between_rivals(table):
+    rows = [f"Birch Global, {FIRST_NIGHT[7]}", f"Acme Global, {FIRST_NIGHT[5]}", FIRST_NIGHT[6]]
+    assert address_er.dedupe(table(dict(enumerate(rows)))).building_id.is_unique
+
+
 def test_a_full_address_joins_one_by_name_and_one_by_number(table):
     rows = ["Ivy Lodge, 4 Kiln Lane, Ripon", "Ivy Lodge, Kiln Lane, Ripon", "4 Kiln Lane, Ripon"]
     assert address_er.Matcher.load().compare(*rows[1:]).probability < 0.5
