@@ -12,7 +12,8 @@ from address_er.model.folder import SHIPPED, locate
 
 PAIRS = 3_000_000
 EPOCHS = 2
-TABLE = "out/shipped-pairs"
+# A file keeps its rows in order. A Delta table that several cores write does not.
+TABLE = "out/shipped-pairs.parquet"
 
 
 def main() -> int:
