@@ -24,7 +24,7 @@ from address_er.engine.embedded import (
 )
 from address_er.engine.locations import check_signs
 from address_er.engine.protocol import Compute, Frame, Source, count
-from address_er.errors import ConflictError
+from address_er.errors import ConflictError, InputError
 from address_er.progress import progress
 
 # Large enough that the work per batch is lost in the work per row.
@@ -32,6 +32,8 @@ BATCH_ROWS = 65_536
 BLOCKS_WORTH_SHARING = 10
 # DuckDB spills what does not fit. The rest of 4 GiB is for Arrow, the model and the Delta writer.
 MEMORY_LIMIT = "2GB"
+# Each of DuckDB's threads holds some memory that cannot spill.
+MOST_THREADS = 8
 
 
 @contextmanager
@@ -41,13 +43,23 @@ def embedded_engine() -> Iterator["EmbeddedEngine"]:
             "autoinstall_known_extensions": False,
             "memory_limit": os.environ.get("ADDRESS_ER_MEMORY", MEMORY_LIMIT),
             "temp_directory": spill,
+            "threads": min(pa.cpu_count(), MOST_THREADS),
+            # Joins run as written, with the right side in memory. DuckDB takes every filter to keep
+            # a fifth of its rows, and would hold several large sides at once, which cannot spill.
+            "disabled_optimizers": "join_order,build_side_probe_side",
         }
         with duckdb.connect(config=settings) as connection:
             # A notebook without ipywidgets has no bar, and DuckDB refuses even to turn it off.
             with suppress(duckdb.InvalidInputException):
                 connection.execute("SET enable_progress_bar = false")
             connection.execute("SET GLOBAL TimeZone = 'UTC'")
-            yield EmbeddedEngine(connection)
+            try:
+                yield EmbeddedEngine(connection)
+            except duckdb.OutOfMemoryException:
+                raise InputError(
+                    f"This job needs more than {settings['memory_limit']} of memory for its joins, "
+                    "or more room in TMPDIR. Raise ADDRESS_ER_MEMORY, or use --engine spark."
+                ) from None
 
 
 class EmbeddedEngine:

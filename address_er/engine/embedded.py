@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_TABLES_LISTED = 10
+# A reader holds a whole row group for each of its threads.
+ROWS_PER_GROUP = 1 << 17
 # One partition keeps the rows in the order of the files.
 _IN_ORDER = {"datafusion.execution.target_partitions": 1}
 
@@ -88,7 +91,13 @@ def open_delta(location: str, version: int | None = None) -> LocalTable | None:
 
 def commit_delta(reader: pa.RecordBatchReader, location: str, stamp: str, over: int | None) -> None:
     """Write the version after ``over``, unless another writer has."""
-    from deltalake import CommitProperties, DeltaTable, Transaction, write_deltalake
+    from deltalake import (
+        CommitProperties,
+        DeltaTable,
+        Transaction,
+        WriterProperties,
+        write_deltalake,
+    )
     from deltalake.exceptions import DeltaError
 
     def moved_on() -> bool:
@@ -103,17 +112,14 @@ def commit_delta(reader: pa.RecordBatchReader, location: str, stamp: str, over: 
     marker = Transaction(APPLICATION, 0 if over is None else over + 1)
     properties = CommitProperties(max_commit_retries=0, app_transactions=[marker])
     stamped = pa.RecordBatchReader.from_batches(schema, (batch.cast(schema) for batch in reader))
+    layout = WriterProperties(max_row_group_size=ROWS_PER_GROUP, compression="SNAPPY")
+    write = partial(write_deltalake, commit_properties=properties, writer_properties=layout)
     try:
         if over is None:
-            write_deltalake(location, stamped, commit_properties=properties)
+            write(location, stamped)
         else:
-            write_deltalake(
-                DeltaTable(location, version=over),
-                stamped,
-                mode="overwrite",
-                schema_mode="overwrite",
-                commit_properties=properties,
-            )
+            table = DeltaTable(location, version=over)
+            write(table, stamped, mode="overwrite", schema_mode="overwrite")
     except DeltaError as error:
         if moved_on():
             raise ConflictError(location) from error

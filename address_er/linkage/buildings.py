@@ -32,7 +32,8 @@ def dedupe_records(run: Run) -> Outcome:
 
     grouping = find_groups(run, nodes)
     ids = give_ids(run, with_root(nodes, "node", grouping.roots, "root"))
-    canonical = ids.buildings.join(nodes.select(root="node", canonical_address="address"), "root")
+    canonical = nodes.select(root="node", canonical_address="address").join(ids.buildings, "root")
+    canonical = engine.materialise(canonical)
     buildings = with_root(records, "node", grouping.roots, "root").join(canonical, "root", "left")
     counts = {
         "buildings": ids.count,
@@ -51,9 +52,8 @@ def _explained(run: Run, buildings: Frame, nodes: Frame, grouping: Grouping) -> 
         "node", "other", doubtful_probability="probability", doubtful_reason="reason"
     )
     others = nodes.select(other="node", doubtful_id="id", doubtful_address="address")
-    buildings = buildings.join(best, on="node", how="left")
-    buildings = buildings.join(doubts.join(others, on="other"), on="node", how="left")
-    return with_every_decision(buildings)
+    best = run.engine.materialise(best.join(others.join(doubts, on="other"), "node", "left"))
+    return with_every_decision(buildings.join(best, on="node", how="left"))
 
 
 def _from_both_ends(grouping: Grouping) -> Frame:

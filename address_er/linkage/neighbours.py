@@ -25,8 +25,8 @@ WORTH = {SAME_TEXT: 1, SAME_UNIT: 1 / 4, STRONG: 1, WEAK: 1 / 4}
 MOST_SITES = 64
 # A lighter sharer is not worth a score.
 LIGHTEST = FULL_WEIGHT // 100
-# Few enough for their arrays to stay in the cache.
-PAIRS_AT_ONCE = 1 << 15
+# Enough that two threads seldom wait for the interpreter, and few enough to stay in the cache.
+PAIRS_AT_ONCE = 1 << 18
 
 # Likeness goes in whole steps, since machines round `exp2` differently.
 STEPS_PER_DOUBLING, STEPS = 8, 256

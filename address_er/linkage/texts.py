@@ -38,7 +38,9 @@ def read_texts(
         return engine.materialise(engine.extend(wanted, parsed, PARSED, "reading addresses"))
     wanted = engine.materialise(wanted)
     new = wanted.join(stored, on="address", how="anti")
-    known = stored.join(wanted, on="address", how="semi")
+    # Few are gone, so the wide rows can stream past them.
+    gone = engine.materialise(stored.select("address").join(wanted, on="address", how="anti"))
+    known = stored.join(gone, on="address", how="anti")
     return engine.materialise(
         union([engine.extend(new, parsed, PARSED, "reading addresses"), known])
     )

@@ -94,6 +94,11 @@ def test_a_path_that_delta_cannot_take_is_refused_before_the_work(refusal, engin
     assert "holds [ ]" in refusal(f"{command} --out sites[2027]/out --engine {engine}")
 
 
+def test_too_little_memory_says_how_to_give_more(refusal, monkeypatch):
+    monkeypatch.setenv("ADDRESS_ER_MEMORY", "1MB")
+    assert "Raise ADDRESS_ER_MEMORY" in refusal("dedupe good.csv --out out")
+
+
 def test_a_folder_of_tables_is_no_table(refusal):
     assert main(["dedupe", "good.csv", "--out", "result"]) == 0
     assert "result/buildings, result/history" in refusal("dedupe result --out again.csv")
