@@ -1,7 +1,7 @@
 """Reshaping streams of Arrow batches, the same way for both engines."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import starmap
 from tempfile import TemporaryFile
@@ -16,9 +16,11 @@ from address_er.engine.protocol import Compute
 MOST_AT_ONCE = 4
 
 
-def extended(batch: pa.RecordBatch, compute: Compute, added: pa.Schema) -> pa.RecordBatch:
-    new = compute(batch).select(added.names).cast(added)
-    return pa.record_batch([*batch.columns, *new.columns], [*batch.schema.names, *added.names])
+def extended(
+    batch: pa.RecordBatch, compute: Compute, added: pa.Schema, dropped: Sequence[str]
+) -> pa.RecordBatch:
+    new, kept = compute(batch).select(added.names).cast(added), batch.drop_columns(dropped)
+    return pa.record_batch([*kept.columns, *new.columns], [*kept.schema.names, *added.names])
 
 
 def in_threads(compute: Compute, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -95,13 +95,21 @@ class EmbeddedEngine:
             blocks = workers(delayed(block)(index) for index in range(count))
         return self._store(_reported(blocks, "generating"), schema)
 
-    def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
+    def extend(
+        self,
+        frame: Frame,
+        compute: Compute,
+        added: pa.Schema,
+        label: str,
+        dropped: Sequence[str] = (),
+    ) -> Frame:
         source = self.materialise(frame)
         rows = count(source)
         reader = self.stream(source, source.columns)
-        extended = partial(batches.extended, compute=compute, added=added)
+        extended = partial(batches.extended, compute=compute, added=added, dropped=dropped)
         results = _reported(batches.in_threads(extended, reader), label, rows)
-        stored = self._store(results, pa.schema([*reader.schema, *added]))
+        kept = (field for field in reader.schema if field.name not in dropped)
+        stored = self._store(results, pa.schema([*kept, *added]))
         if source is not frame:
             self.discard(source)
         return stored

@@ -59,8 +59,15 @@ class Engine(Protocol):
     ) -> Frame:
         """The rows of ``block(0)`` up to ``block(count - 1)``, in that order."""
 
-    def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
-        """The frame with the columns that ``compute`` gives for each batch of it."""
+    def extend(
+        self,
+        frame: Frame,
+        compute: Compute,
+        added: pa.Schema,
+        label: str,
+        dropped: Sequence[str] = (),
+    ) -> Frame:
+        """The frame, less ``dropped``, with the columns that ``compute`` gives for each batch."""
 
     def map_groups(self, frame: Frame, by: str, compute: Compute, schema: pa.Schema) -> Frame:
         """What ``compute`` gives for each group of rows, given whole."""

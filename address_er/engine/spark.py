@@ -59,14 +59,21 @@ class SparkEngine:
 
         return _frame(self._session.range(count).mapInArrow(run, from_arrow_schema(schema)))
 
-    def extend(self, frame: Frame, compute: Compute, added: pa.Schema, label: str) -> Frame:
+    def extend(
+        self,
+        frame: Frame,
+        compute: Compute,
+        added: pa.Schema,
+        label: str,
+        dropped: Sequence[str] = (),
+    ) -> Frame:
         def run(rows: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for batch in rows:
-                yield batches.extended(batch, compute, added)
+                yield batches.extended(batch, compute, added, dropped)
 
         log.info("%s on Spark", label)
         native = frame.to_native()
-        schema = StructType([*native.schema, *from_arrow_schema(added)])
+        schema = StructType([*native.drop(*dropped).schema, *from_arrow_schema(added)])
         # Spark sizes partitions by their bytes, which would leave a small table to one core.
         return _frame(native.hint("rebalance").mapInArrow(run, schema))
 

@@ -52,9 +52,10 @@ class PairScores:
         return pairs.join(union(self._used), on=TEXTS)
 
     def afresh(self, pairs: Frame) -> Frame:
-        """Score pairs of ``address_1`` and ``address_2`` without keeping the scores."""
+        """The pairs with scores in place of their ADDRESSES. These scores are not kept."""
         compute = partial(score_batch, self.matcher)
-        scored = self._engine.materialise(self._engine.extend(pairs, compute, SCORES, "scoring"))
+        scored = self._engine.extend(pairs, compute, SCORES, "scoring", dropped=ADDRESSES)
+        scored = self._engine.materialise(scored)
         self.scored += count(scored)
         return scored
 

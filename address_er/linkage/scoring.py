@@ -156,7 +156,8 @@ def _earlier_scores(earlier: Source | None, model: str, sides: Sequence[str]) ->
 def _scored(engine: Engine, scorer: Scorer, pairs: Frame, known: Frame | None) -> tuple[Frame, int]:
     """The pairs with their scores, and how many of those were not ``known``."""
     new = pairs if known is None else pairs.join(known, on=ADDRESSES, how="anti")
-    new = engine.materialise(engine.extend(new, partial(score_batch, scorer), VERDICT, "scoring"))
+    new = engine.extend(new, partial(score_batch, scorer), VERDICT, "scoring", dropped=ADDRESSES)
+    new = engine.materialise(new)
     if known is None:
         return new, count(new)
     return engine.materialise(union([new, pairs.join(known, on=ADDRESSES)])), count(new)
