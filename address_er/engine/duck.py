@@ -44,9 +44,9 @@ def embedded_engine() -> Iterator["EmbeddedEngine"]:
             "memory_limit": os.environ.get("ADDRESS_ER_MEMORY", MEMORY_LIMIT),
             "temp_directory": spill,
             "threads": min(pa.cpu_count(), MOST_THREADS),
-            # Joins run as written, with the right side in memory. DuckDB takes every filter to keep
-            # a fifth of its rows, and would hold several large sides at once, which cannot spill.
-            "disabled_optimizers": "join_order,build_side_probe_side",
+            # That optimiser takes every filter to keep a fifth of its rows. It would put the large
+            # sides of several joins in memory at once, and those cannot all spill.
+            "disabled_optimizers": "join_order",
         }
         with duckdb.connect(config=settings) as connection:
             # A notebook without ipywidgets has no bar, and DuckDB refuses even to turn it off.

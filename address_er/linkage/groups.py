@@ -59,18 +59,19 @@ def find_groups(run: Run, nodes: Frame) -> Grouping:
     pairs = engine.materialise(pairs)
 
     roots = components(engine, pairs.filter(_MATCHES))
-    unchecked, capped = nodes, []
+    unchecked, capped, every = nodes, [], [pairs]
     for _ in range(MOST_ROUNDS_OF_CHECKS):
         members = with_root(unchecked.select("node", "site"), "node", roots, "root")
         checks, past_full = _checks(engine, members, pairs.filter(_MATCHES).select(ENDS))
-        checked = score(checks.join(pairs, on=ENDS, how="anti"))
-        pairs = engine.materialise(union([pairs, checked]))
-        before, roots = roots, _split(run, nodes, roots, pairs.join(unchecked, "node", "semi"))
+        every.append(engine.materialise(score(checks.join(pairs, on=ENDS, how="anti"))))
+        pairs = union([pairs, every[-1]])
+        before, roots = roots, _split(run, nodes, roots, pairs)
         capped.append(count(past_full))
         if roots is before or not capped[-1]:
             break
         unchecked = engine.materialise(members.join(past_full, on="root", how="semi").drop("root"))
-    return Grouping(roots, pairs, found.crowded_keys, capped[0])
+        pairs = engine.materialise(pairs.join(unchecked, on="node", how="semi"))
+    return Grouping(roots, union(every), found.crowded_keys, capped[0])
 
 
 def _scored(run: Run, nodes: Frame, towns: Frame, pairs: Frame) -> Frame:

@@ -39,7 +39,7 @@ def give_ids(run: Run, members: Frame) -> Ids:
     before = run.previous.filter(~nw.col("building_id").is_null()).select(
         "first_run", key=as_text("id"), old_address="address", old="building_id"
     )
-    members = members.select("root", "rank", "address", key=as_text("id"))
+    members = engine.materialise(members.select("root", "rank", "address", key=as_text("id")))
     members = engine.materialise(members.join(before, on="key", how="left"))
     parts = engine.materialise(_parts(run, members, before))
     heirs = top(parts, "old", [descending("records"), "rank"])

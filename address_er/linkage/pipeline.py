@@ -125,7 +125,8 @@ class _Job:
         outcome = self.decide(run)
 
         main = outcome.main.select("row", *self.columns[:-1])
-        main = main if previous is None else engine.materialise(main)
+        if previous is not None:  # one large join to a query, or DuckDB cannot spill
+            main = engine.materialise(main)
         was = store.main.columns if store and store.main else ()
         main = changes.with_changed_in_run(main, self.names, previous, was, stamp.run)
         main = engine.materialise(main)

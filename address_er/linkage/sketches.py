@@ -108,10 +108,11 @@ class Sketches(NamedTuple):
     @classmethod
     def of(cls, sketch: Bits) -> "Sketches":
         bits = sketch.T.copy()
-        fields = zip(FIELDS.values(), bits, strict=True)
-        return cls(
-            bits, [np.sqrt(_count_bits(b).clip(min=1)) if f.by_degrees else None for f, b in fields]
-        )
+        norms = [
+            np.sqrt(_count_bits(row).clip(min=1)) if field.by_degrees else None
+            for field, row in zip(FIELDS.values(), bits, strict=True)
+        ]
+        return cls(bits, norms)
 
     def compared(self, first: Ints, second: Ints) -> Iterator[tuple[Bools, Floats | Bools]]:
         """For each of FIELDS, whether both rows of each pair have it, and how alike they are."""
