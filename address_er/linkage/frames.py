@@ -13,7 +13,7 @@ def top(frame: Frame, per: str, order: Sequence[nw.Expr | str], rows: int = 1) -
         f"order_{i}": nw.col(key) if isinstance(key, str) else key for i, key in enumerate(order)
     }
     ranked = frame.with_columns(**keys)
-    if rows == 1:  # both engines know this form, and need not sort for it
+    if rows == 1:  # a row number is quicker than a running count
         return ranked.unique(per, keep="first", order_by=list(keys)).select(frame.columns)
     place = nw.col(per).cum_count().over(per, order_by=list(keys))
     ranked = ranked.with_columns(place_in_group=place)
