@@ -96,7 +96,6 @@ class Address(Columns):
     locality: Texts
     region: Texts
     postcode: Texts
-    country: Texts
     number: Number
     street: Street
     via: Street  # the road that a parade or a shopping centre stands on
@@ -111,8 +110,7 @@ class Address(Columns):
     @classmethod
     def blank(cls, town: Town) -> "Address":
         size = len(town)
-        texts: tuple[str, ...] = ("town_name", "locality", "region", "postcode", "country")
-        texts += ("house", "host", "occupier", "unit")
+        texts = ("town_name", "locality", "region", "postcode", "house", "host", "occupier", "unit")
         return cls(
             town=town,
             number=Number.of(filled(size, ABSENT)),

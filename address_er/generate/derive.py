@@ -144,25 +144,19 @@ def sites(towns: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
     postal = named.groupby(["name", "region", "country"], as_index=False)[["lat", "lon"]].median()
     british = towns[towns.country == "GB"]
     areas = british.assign(name=british.postcode.str.extract(r"^([A-Z]+)")[0] + "*", region="")
-    new_york = places[places.name == "New York City"]
     everything = pd.concat(
         [
             places,
-            *(new_york.assign(name=name) for name in ("New York", "NYC")),
+            places[places.name == "New York City"].assign(name="New York"),
             places[places.name == "The Bronx"].assign(name="Bronx"),
             postal.assign(population=3000),
-            american.assign(name=american.postcode, population=30_000),
+            american.assign(name=american.postcode, region="", population=30_000),
             areas.drop_duplicates("name").assign(population=AREA_POPULATION),
         ]
     ).drop_duplicates(["name", "region", "country", "lat"])
     repeated = everything.duplicated(["name", "region", "country"])
     everything = everything[~(repeated & (everything.population == 3000))]
-    everything = everything.assign(
-        land=(everything.country + " " + everything.region).str.strip(),
-        # A ZIP code needs no state to tell it from its namesakes.
-        region=everything.region.mask(everything.name.str.isdigit(), ""),
-    )
-    return everything[["name", "region", "land", "lat", "lon", "population"]].round(2)
+    return everything[["name", "region", "lat", "lon", "population"]].round(2)
 
 
 def faker_names(kind: str, locales: tuple[str, ...] = ()) -> list[str]:

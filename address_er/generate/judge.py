@@ -10,7 +10,6 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from address_er.generate.address import ABSENT, GRID, HIGHWAY, SITE, Address, Number, Street
-from address_er.generate.borders import across_a_border
 from address_er.generate.columns import Column, Mask, Texts, has, holds, starts_with_digit
 from address_er.generate.findings import AGREES, UNKNOWN, Finding, decide, stronger, weaker
 from address_er.generate.names import WORDS
@@ -97,16 +96,12 @@ def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Findi
     # A name with no state beside it may be any of its bearers.
     stated = (has(a.region) & has(b.postcode)) | (has(a.postcode) & has(b.region))
     told_apart = crossed & (distance > np.where(british, 60, 20))
-    namesakes = (a.town_name == b.town.name) | (b.town_name == a.town.name)
-    told_apart &= ~(namesakes | (a.town_name == b.town_name)) | (stated & ~british)
-    bordered = (~adjoining | _is_twin(a) | _is_twin(b)) & ~postcodes.equal
-    bordered[bordered] = across_a_border(a[bordered], b[bordered])
+    told_apart &= (a.town_name != b.town_name) | (stated & ~british)
     two_names = has(a.town_name) & has(b.town_name) & (a.town_name != b.town_name)
     opposed = holds(two_names & ~postcodes.equal, _are_two_sides, a.town_name, b.town_name)
     return decide(
         # Kansas City is two towns. British and Irish counties are too often given loosely.
         (regions_differ & ~postcodes.equal & a.town.within("US", "CA", "AU"), 0, "place_differs"),
-        (bordered, 0, "place_differs"),
         (opposed, 0.03, "place_differs"),
         ((one_name | adjoining) & ~codes_differ, *AGREES),
         (across_town & names_differ, 0.03, "place_uncertain"),
@@ -117,11 +112,6 @@ def _place(a: Address, b: Address, postcodes: Postcodes, crossed: Mask) -> Findi
         (codes_differ | names_differ | regions_differ | told_apart, 0, "place_differs"),
         otherwise=AGREES,
     )
-
-
-def _is_twin(address: Address) -> Mask:
-    """Whether it stands for a town of the same name just across a state line."""
-    return np.asarray(has(address.region) & (address.region != address.town.region))
 
 
 def _are_two_sides(a: str, b: str) -> bool:

@@ -74,17 +74,14 @@ def add_place(dice: Dice, layout: Layout, address: Address, habits: Habits) -> N
 
     rows = has(address.region)
     region = _region(dice[rows], address.region[rows], town[rows])
-    # With no town before them, these would be the cities.
-    alone = holds(~has(name[rows]), ("New York", "Washington").__contains__, region)
-    region[alone] = address.region[rows][alone]
     layout.add(rows, region, "r", at=last_or_before(british & dice.chance(0.06)))
     rows = has(address.postcode)
     postcode = _postcode(dice[rows], address.postcode[rows], town[rows])
     layout.add(rows, postcode, "z", at=last_or_before(dice.chance(0.03)))
     rows = town.within("US") & (layout.size > start + 1) & dice.chance(0.015)
     layout.add(rows, invent(dice[rows], "{proper_word} {County|Co|Twp}"), "r", at=start + 1)
-    rows = has(address.country)
-    country = _COUNTRIES.pick(dice[rows], address.country[rows])
+    rows = (layout.size > start) & dice.chance(0.07)
+    country = _COUNTRIES.pick(dice[rows], town.country[rows])
     layout.add(rows, country, "r", at=last_or_before(dice.chance(0.2)))
     _add_leftovers(dice, layout, town)
 

@@ -54,16 +54,7 @@ FORMS: dict[str, dict[str, float]] = {
         "{shop_name}": 5,
         "Dr {surname} & Partners": 3,
         "{7-Eleven|Pharmacy 2 U|A1 Taxis|Motel 6|3M|Studio 54}": 1.5,
-        "{firm}": 4,
-        "{occupier_article}{trading_name} {occupier}": 72.5,
-    },
-    # A firm's name, like a doctor's, often ends in what could be a state or a country.
-    "firm": {
-        "{proper_name} {Co|Co|& Co|PA|SC|Inc|LLC|Ltd|Pty Ltd}": 4,
-        "{proper_name} {USA|US|UK|Canada|Australia|Ireland|NZ|Kent}": 2,
-        "{Bank|University|Church|Friends|Museum} of {Canada|Ireland|Scotland|England|Australia}": 1,
-        "{proper_word} {occupier} of {state}": 2,
-        "{Hotel|Cafe|Visit} {state}": 1,
+        "{occupier_article}{trading_name} {occupier}": 76.5,
     },
     "shop_name": {"{surname}'s": 1, "{compound}": 1, "{2..99} Stores": 1},
     "occupier_article": {"The ": 14, "": 86},
@@ -72,12 +63,7 @@ FORMS: dict[str, dict[str, float]] = {
         "{Ground|First|1st|Second|2nd|Top|Top|Upper} Floor {Flat|Flat|Flat|Maisonette|Office}": 3,
         "{Basement|Garden|Top|Rear} Flat": 1,
     },
-    "addressee": {
-        "{Attn|Attn:|c/o|C/O|Mr|Mrs|Ms|Dr|FAO} {person}": 3,
-        "{person}": 1,
-        "{||Dr }{given_name} {surname}{|,} {MD|MD|MD|MD PA|MD, PA|PA|MS|MA|DC|ND|DO|DDS|CPA}": 1,
-        "{||c/o }{firm}": 1,
-    },
+    "addressee": {"{Attn|Attn:|c/o|C/O|Mr|Mrs|Ms|Dr|FAO} {person}": 3, "{person}": 1},
     "person": {"{given_name}": 1, "{given_name} {surname}": 1, "{surname}": 1},
 }
 

@@ -178,18 +178,15 @@ def swapped_numbers(dice: Dice, b: Address) -> None:
 def other_town(dice: Dice, b: Address) -> None:
     """The same first line in another town: far off, of the same name or a like one, or the next."""
     town, name, roll = b.town.copy(), b.town_name.copy(), dice.random()
-    foreign = towns.namesake_abroad(dice, town)
-    sided, abroad, invented, far, namesake, lookalike, close = first_of(
+    sided, invented, far, namesake, lookalike, close = first_of(
         holds(dice.chance(0.6), towns.SIDE.search, name),
-        (foreign.row != town.row) & dice.chance(0.35),
         town.within("GB") & dice.chance(0.25),
         roll < 0.48,
         roll < 0.63,
         roll < 0.75,
     )
-    town[abroad] = foreign[abroad]
     town[invented] = towns.in_same_area(dice[invented], town[invented])
-    town[far] = towns.far_off(dice[far], town[far], abroad=roll[far] < 0.08)
+    town[far] = towns.far_off(dice[far], town[far], abroad=roll[far] < 0.03)
     town[namesake] = towns.namesake(dice[namesake], town[namesake])
     town[lookalike] = towns.lookalike(dice[lookalike], town[lookalike])
     town[close] = towns.close_by(dice[close], town[close])
@@ -241,7 +238,7 @@ CHANGES: dict[Change, int] = {
     other_direction: 6,
     other_type: 3,
     swapped_numbers: 5,
-    other_town: 13,
+    other_town: 10,
     other_street_and_number: 3,
 }
 _ELSEWHERE = (other_street, similar_street, other_direction, other_type, other_town)

@@ -26,14 +26,12 @@ class Scope(Columns):
 
 # A table's town, region and postcode, and how often it is met in Britain and elsewhere.
 _SCOPES = {
-    (True, True, True): (21, 27),
-    (True, False, True): (24, 6),
-    (True, True, False): (3, 12),
-    (True, False, False): (6, 4),
-    (False, True, True): (1, 1),
-    (False, True, False): (1, 3),
-    (False, False, True): (3, 6),
-    (False, False, False): (3, 9),
+    (True, True, True): (7, 9),
+    (True, False, True): (8, 2),
+    (True, True, False): (1, 4),
+    (True, False, False): (2, 1),
+    (False, False, True): (1, 2),
+    (False, False, False): (1, 3),
 }
 
 
@@ -64,10 +62,6 @@ def as_written(dice: Dice, building: Address, scope: Scope) -> Address:
     address.town_name[~scope.town] = ""
     address.region[~scope.region] = ""
     address.postcode[~scope.postcode] = ""
-    # A country is written most where nothing but a town is.
-    share = np.where(scope.region | scope.postcode, 0.07, np.where(scope.town, 0.2, 0.03))
-    rows = dice.chance(share)
-    address.country[rows] = address.town[rows].country
     return address
 
 

@@ -192,16 +192,6 @@ def namesake(dice: Dice, town: Town) -> Town:
     return Town.at(atlas().by_name[dice.between(starts[code], starts[code + 1] - 1)])
 
 
-def namesake_abroad(dice: Dice, town: Town, tries: int = 4) -> Town:
-    """A town of the same name in another country or, if none turns up, the town itself."""
-    other = town.copy()
-    for _ in range(tries):
-        drawn = namesake(dice, town)
-        abroad = drawn.country != town.country
-        other[abroad] = drawn[abroad]
-    return other
-
-
 def without_side(name: str) -> str:
     return SIDE.sub("", name, 1).strip()
 

@@ -146,7 +146,7 @@ def _add_remarks(dice: Dice, layout: Layout, address: Address) -> None:
     """What people add that says nothing of which building it is."""
     roll = dice.random()
     addressed, stray, remarked, trading, _ = first_of(
-        roll < 0.05, roll < 0.055, roll < 0.105, (roll < 0.115) & address.town.within("US")
+        roll < 0.035, roll < 0.04, roll < 0.09, (roll < 0.1) & address.town.within("US")
     )
     at = np.where(dice.chance(0.85), 0, layout.size)
     layout.add(addressed, invent(dice[addressed], "{addressee}"), "o", at)

@@ -16,7 +16,6 @@ from address_er.text.gazetteer import Gazetteer
 from address_er.text.hashing import word_bytes
 from address_er.text.lexicon import Lexicon, Words
 from address_er.text.ranges import find_ranges
-from address_er.text.regions import Regions
 from address_er.text.tokens import Tokens, tokenise
 
 # The 70 characters of Zhang, Zhao and LeCun's character-level networks.
@@ -67,7 +66,6 @@ class Reader:
     lexicon: Lexicon
     words: pa.Array  # the words that have vectors of their own
     gazetteer: Gazetteer | None
-    regions: Regions | None  # a model of format 1 has none
 
     def tokenise(self, addresses: pa.Array) -> Tokens:
         return tokenise(addresses, self.lexicon)
@@ -87,7 +85,7 @@ class Reader:
 
         found: list[Found] = []
         if self.gazetteer is not None:
-            tokens, found = _observe(tokens, self.gazetteer, self.regions)
+            tokens, found = _observe(tokens, self.gazetteer)
         bits, grid = _record(tokens, found, width, first_cell)
         # Index -1 is the padding at the end of each of these.
         word = np.append(tokens.word, -1)
@@ -109,11 +107,9 @@ class Reader:
                 yield Group(rows, at, features)
 
 
-def _observe(
-    tokens: Tokens, gazetteer: Gazetteer, regions: Regions | None
-) -> tuple[Tokens, list[Found]]:
+def _observe(tokens: Tokens, gazetteer: Gazetteer) -> tuple[Tokens, list[Found]]:
     ranges, mentions = find_ranges(tokens), gazetteer.mentions(tokens)
-    found = list(relations(tokens, ranges, mentions, gazetteer, regions))
+    found = list(relations(tokens, ranges, mentions, gazetteer))
     seen = tokens.traits | ranges.traits
     seen[mentions.token] |= gazetteer.traits_of(mentions.entry)
     seen[spans(mentions.token + 1, mentions.size - 1)] |= traits.PLACE_CONTINUED

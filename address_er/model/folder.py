@@ -2,7 +2,7 @@
 
 import io
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,8 @@ from address_er.errors import InputError
 from address_er.model.features import Reader
 from address_er.text.gazetteer import Gazetteer
 from address_er.text.lexicon import Lexicon
-from address_er.text.regions import Regions
 
-FORMAT = 2
+FORMAT = 1
 SHIPPED = "shipped"
 
 CARD = "model.json"
@@ -80,19 +79,15 @@ def load_reader(contents: dict[str, bytes]) -> Reader:
     tables = load_arrays(contents[TABLES])
     lexicon = Lexicon(contents[VOCABULARY].decode(), tables.pop("common"), tables.pop("given"))
     words = pa.array(json.loads(contents[WORDS]), pa.string())
-    regions = {part.name: tables.pop(part.name) for part in fields(Regions) if part.name in tables}
-    gazetteer = Gazetteer(**tables) if tables else None
-    return Reader(lexicon, words, gazetteer, Regions(**regions) if regions else None)
+    return Reader(lexicon, words, Gazetteer(**tables) if tables else None)
 
 
 def reader_files(reader: Reader) -> dict[str, bytes]:
     tables = {"common": reader.lexicon.common, "given": reader.lexicon.given}
-    for part in filter(None, (reader.gazetteer, reader.regions)):
-        tables |= vars(part)
     return {
         VOCABULARY: reader.lexicon.vocabulary.encode(),
         WORDS: json.dumps(reader.words.to_pylist()).encode(),
-        TABLES: array_bytes(tables),
+        TABLES: array_bytes(tables | (vars(reader.gazetteer) if reader.gazetteer else {})),
     }
 
 

@@ -17,14 +17,13 @@ from address_er.text.gazetteer import NEAR_KM, REGIONAL_KM, TOUCHING_KM, Gazette
 from address_er.text.hashing import find, hash_letters, one_bit, sum_runs, word_bytes
 from address_er.text.likeness import is_respelling
 from address_er.text.ranges import Ranges
-from address_er.text.regions import Regions
 from address_er.text.tokens import Tokens
 
 
 class Relation(IntEnum):
     """Weakest first. A trained network reads these by value: a change needs a new model format."""
 
-    FAR = auto()  # two places, or a place and a region that it is not in
+    FAR = auto()
     REGIONAL = auto()
     NEAR = auto()
     TOUCHING = auto()
@@ -40,7 +39,7 @@ class Relation(IntEnum):
     ONE_SLIP = auto()  # a letter dropped, added or swapped, or another spelling of one sound
     IN_RANGE = auto()
     GLUED = auto()
-    SAME_REGION = auto()  # two names for one region, or a place and a region that it is in
+    SAME_REGION = auto()
     EQUAL = auto()
     EQUAL_AFTER_EQUAL = auto()
     EQUAL_BEFORE_EQUAL = auto()
@@ -54,11 +53,7 @@ _POSTCODE = traits.OUTWARD | traits.INWARD | traits.DIGITS[3] | traits.DIGITS[4]
 
 
 def relations(
-    tokens: Tokens,
-    ranges: Ranges,
-    mentions: Mentions,
-    gazetteer: Gazetteer,
-    regions: Regions | None,
+    tokens: Tokens, ranges: Ranges, mentions: Mentions, gazetteer: Gazetteer
 ) -> Iterator[Found]:
     """Every relation in pairs whose left addresses come first in `tokens`, then the right ones."""
     left = tokens.address < len(tokens.fault) // 2
@@ -85,8 +80,6 @@ def relations(
     yield from _joined(tokens, alone)
     yield from _numbers(tokens, ranges)
     yield from _postcodes(tokens, alone, left)
-    if regions is not None:
-        yield from _borders(tokens, alone, mentions, regions)
 
 
 def _may_be_shared(tokens: Tokens) -> Bools:
@@ -251,20 +244,3 @@ def _places(
     for index, relation in enumerate(bands):
         at = np.flatnonzero(band == index)
         yield relation, (i[at], j[at])
-
-
-def _borders(tokens: Tokens, alone: Bools, mentions: Mentions, regions: Regions) -> Iterator[Found]:
-    """A state or a country on one side, against whatever places the other side."""
-    as_region, as_place = (
-        regions.of_words(tokens, alone),
-        regions.of_places(tokens, alone, mentions),
-    )
-    i, j = _across(tokens, as_region > 0, as_region | as_place > 0)
-    within = regions.overlap(as_region[i], as_place[j])
-    yield Relation.SAME_REGION, i[within], j[within]
-    i, j = i[~within], j[~within]
-    # Ontario is a province, and a town in California.
-    for ours, theirs in ((as_region, as_region), (as_place, as_region), (as_place, as_place)):
-        apart = ~regions.overlap(ours[i], theirs[j])
-        i, j = i[apart], j[apart]
-    yield Relation.FAR, i, j

@@ -17,7 +17,6 @@ from address_er.model.vectors import vectors_for
 from address_er.text.gazetteer import Gazetteer
 from address_er.text.hashing import hash_words
 from address_er.text.lexicon import Lexicon
-from address_er.text.regions import Regions
 from address_er.text.tokens import tokenise
 from address_er.text.vocabulary import DATA
 
@@ -35,10 +34,10 @@ def from_model(files: folder.ModelFiles) -> Start:
 
 def from_nothing(network: Network, pairs: Pairs) -> Start:
     lexicon = package_lexicon() if network.observations else _bare_lexicon()
-    places = package_places(lexicon) if network.observations else (None, None)
+    gazetteer = Gazetteer.build(_table("places"), lexicon) if network.observations else None
     if not network.vectors:
         words = lexicon.keywords() if network.observations else _words_of(pairs, lexicon, "train")
-        return Start(Reader(lexicon, pa.array(words, pa.string()), *places), {})
+        return Start(Reader(lexicon, pa.array(words, pa.string()), gazetteer), {})
 
     # Frozen vectors learn nothing from a split, so each word keeps its vector wherever it stands.
     splits = ("train",) if network.train_vectors else ("train", "validation", "test")
@@ -48,7 +47,7 @@ def from_nothing(network: Network, pairs: Pairs) -> Start:
             f"{network.vectors} has vectors of {vectors.shape[1]} numbers. Set word_size to that."
         )
     table = np.vstack([np.zeros_like(vectors[0]), vectors.mean(axis=0), vectors])
-    reader = Reader(lexicon, pa.array(words, pa.string()), *places)
+    reader = Reader(lexicon, pa.array(words, pa.string()), gazetteer)
     return Start(reader, {"network.words.weight": table})
 
 
@@ -56,12 +55,6 @@ def package_lexicon() -> Lexicon:
     words = _table("words")
     hashes = hash_words(words["word"].combine_chunks().cast(pa.string())).value
     return Lexicon(_vocabulary(), np.sort(hashes), np.sort(hashes[words["given"].to_numpy()]))
-
-
-def package_places(lexicon: Lexicon) -> tuple[Gazetteer, Regions]:
-    places = _table("places")
-    gazetteer = Gazetteer.build(places, lexicon)
-    return gazetteer, Regions.build(places, lexicon, gazetteer)
 
 
 def _bare_lexicon() -> Lexicon:

@@ -74,9 +74,22 @@ class Gazetteer:
 
     @classmethod
     def build(cls, places: pa.Table, lexicon: Lexicon) -> "Gazetteer":
-        """Index `places.parquet`."""
+        """Index `places.parquet`. A place is entered under its name, alone and with its region."""
         places = places.sort_by([("population", "descending"), ("name", "ascending")])
-        row, key = keys_of(places, lexicon)
+        names = places["name"].combine_chunks()
+        tokens = tokenise(names, lexicon)
+        key = np.zeros(len(names), np.uint64)
+        for position in reversed(range(LONGEST_NAME)):
+            at = np.flatnonzero(tokens.position == position)
+            word, place = tokens.words.key.take(tokens.word[at]), tokens.address[at]
+            key[place] = word.value + word.shift * key[place]
+        is_area = pc.ends_with(names, "*").to_numpy(zero_copy_only=False)
+        key[is_area] = hash_words(pc.ascii_lower(names.filter(is_area))).value
+        usable = is_area | ((tokens.lengths > 0) & (tokens.lengths <= LONGEST_NAME))
+        region = np.array([region_id(code) for code in places["region"].to_pylist()])
+
+        row = np.concatenate([np.flatnonzero(usable), np.flatnonzero(usable & (region > 0))])
+        key = np.concatenate([key[usable], _within(key, region)[usable & (region > 0)]])
         order = np.argsort(key, kind="stable")
         known, first, counts = np.unique(key[order], return_index=True, return_counts=True)
         counts = np.minimum(counts, MAX_NAMESAKES)
@@ -180,25 +193,6 @@ class Gazetteer:
         x, y, z, _ = (a - b).T
         gaps = gap_km(np.sqrt(x * x + y * y + z * z), a[:, 3], b[:, 3])
         return np.asarray(np.minimum.reduceat(gaps, offsets(count * other_count)[:-1])[which])
-
-
-def keys_of(places: pa.Table, lexicon: Lexicon) -> tuple[Ints, Hashes]:
-    """Rows, and what each is entered under: its name, alone and with its region."""
-    names = places["name"].combine_chunks()
-    tokens = tokenise(names, lexicon)
-    key = np.zeros(len(names), np.uint64)
-    for position in reversed(range(LONGEST_NAME)):
-        at = np.flatnonzero(tokens.position == position)
-        word, place = tokens.words.key.take(tokens.word[at]), tokens.address[at]
-        key[place] = word.value + word.shift * key[place]
-    is_area = pc.ends_with(names, "*").to_numpy(zero_copy_only=False)
-    key[is_area] = hash_words(pc.ascii_lower(names.filter(is_area))).value
-    # There are towns called West and North East, but far more streets end so.
-    is_name = tokens.count(~tokens.has(traits.GROUPS["direction"])) > 0
-    usable = is_area | (is_name & (tokens.lengths <= LONGEST_NAME))
-    region = np.array([region_id(code) for code in places["region"].to_pylist()])
-    row = np.concatenate([np.flatnonzero(usable), np.flatnonzero(usable & (region > 0))])
-    return row, np.concatenate([key[usable], _within(key, region)[usable & (region > 0)]])
 
 
 def _within(name: Hashes, region: Ints) -> Hashes:

@@ -10,7 +10,7 @@ from address_er.generate.neighbours import change_each
 from address_er.generate.omissions import any_scope, as_written, move_in
 from address_er.generate.towns import Town, any_town, atlas
 
-LIMA, RENO, LEEDS, TORONTO = "45801", "89501", "LS1", "M5V"
+LIMA, RENO, LEEDS = "45801", "89501", "LS1"
 
 
 def address(town=LIMA, number=(12,), street=("Mill", "Road"), box=None, **texts):
@@ -69,28 +69,6 @@ BOXED = {"number": None, "street": None, "box": (7,)}
 def test_the_judge_follows_the_policy(first, second, chance, reason):
     verdict = judge(address(**first), address(**second))
     assert (verdict.building[0], verdict.reason[0]) == (chance, reason)
-
-
-UNNAMED = {"town_name": ""}
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "chance"),
-    [
-        ({}, UNNAMED | {"region": "OH"}, 1),
-        ({}, UNNAMED | {"town": RENO, "region": "NV"}, 0),
-        ({}, UNNAMED | {"town": "14485", "region": "NY"}, 1),  # New York has a Lima too
-        ({}, UNNAMED | {"town": LEEDS, "country": "GB"}, 0),
-        ({}, UNNAMED | {"town": RENO, "country": "US"}, 1),
-        (UNNAMED | {"postcode": LIMA}, UNNAMED | {"town": RENO, "region": "NV"}, 0),
-        ({"region": "OH"}, UNNAMED | {"town": TORONTO, "postcode": "M5V 2T6"}, 0),
-        ({"region": "OH"}, {"town": LEEDS, "town_name": "Lima", "country": "GB"}, 0),
-        ({}, {"town": LEEDS, "town_name": "Lima", "country": "GB"}, 1),
-    ],
-)
-def test_a_state_or_a_country_parts_what_is_not_in_it(first, second, chance):
-    a, b = address(**first), address(**second)
-    assert judge(a, b).building[0] == judge(b, a).building[0] == chance
 
 
 @pytest.mark.parametrize(("unit", "chance"), [("4", 1), ("5", 0), ("", 0.4)])

@@ -12,14 +12,13 @@ from address_er import InputError, Matcher
 from address_er.model import folder
 from address_er.model.torch_runtime import open_networks
 
-STORED = Path(__file__).with_name(f"format_{folder.FORMAT}")
+STORED = Path(__file__).with_name("format_1")
 
 
 @pytest.mark.parametrize("runtime", ["onnx", "torch"])
-@pytest.mark.parametrize("version", range(1, folder.FORMAT + 1))
-def test_a_stored_model_scores_as_it_did(version, runtime):
-    then = pd.read_csv(STORED.with_name(f"format_{version}_scores.csv"))
-    matcher = Matcher.load(STORED.with_name(f"format_{version}"), device="cpu")
+def test_a_stored_model_scores_as_it_did(runtime):
+    then = pd.read_csv(STORED.with_name("format_1_scores.csv"))
+    matcher = Matcher.load(STORED, device="cpu")
     if runtime == "torch":
         matcher.runtime.cpu = open_networks(matcher.files, "cpu")
     now = matcher.score(then.address_1, then.address_2)
